@@ -1,0 +1,1 @@
+"""From bytes to photos and labelled collections, with every limit and refusal."""

@@ -1,0 +1,1 @@
+"""Pose, meshes, the rasteriser and the one robust least-squares solver."""

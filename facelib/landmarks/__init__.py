@@ -1,0 +1,1 @@
+"""Finding faces, and points on them, with neural networks."""

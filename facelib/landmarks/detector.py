@@ -1,0 +1,60 @@
+"""Google's BlazeFace: where the faces in a picture may be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from facelib.landmarks.networks import DETECTOR, google_network
+from facelib.landmarks.window import Window, exposed
+
+SIZE = 128
+ANCHORS = np.vstack(
+    [
+        np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) / cells, boxes, axis=0)
+        for cells, boxes in ((16, 2), (8, 6))
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Detection:
+    window: Window
+    """From the brows to the chin, upright on the face."""
+    log_odds: float
+
+
+def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> list[Detection]:
+    """The faces in one window, the likeliest first. It sees those that span a tenth of it or more."""
+    boxes, log_odds = google_network(DETECTOR)(2 * exposed(window.cut(pixels, SIZE)) - 1)
+    kept = np.flatnonzero(log_odds[:, 0] > least_log_odds)
+    boxes, log_odds, anchors = boxes[kept].reshape(-1, 8, 2) / SIZE, log_odds[kept, 0], ANCHORS[kept]
+    centres, sides, eyes = boxes[:, 0] + anchors, boxes[:, 1].mean(1), boxes[:, 2:4].mean(1) + anchors
+    upwards = eyes - (boxes[:, 5] + anchors)
+    found, left = [], np.ones(len(kept), bool)
+    while left.any():
+        best = np.flatnonzero(left)[log_odds[left].argmax()]
+        same = left & (np.linalg.norm(centres - centres[best], axis=1) <= 0.5 * abs(sides[best]))
+        share = 1 / (1 + np.exp(-log_odds[same]))
+        share /= share.sum()
+        (x, y), up = window.to_picture(share @ centres[same]), share @ upwards[same]
+        roll = window.roll + np.degrees(np.arctan2(-up[0], -up[1]))
+        found.append(Detection(Window(x, y, window.side * (share @ sides[same]), roll), log_odds[best]))
+        left &= ~same
+    return found
+
+
+def searches(height: int, width: int) -> Iterator[list[Window]]:
+    """Sets of windows to search, from the one that nearly always suffices to the most laborious."""
+    x, y, side = (width - 1) / 2, (height - 1) / 2, max(height, width)
+    yield [Window(x, y, side)]
+    yield [Window(x, y, 2 * side)]  # A face that overflows the picture.
+    yield [Window(x, y, side, roll) for roll in (90, -90, 180)]
+    for tile in (side / 2.5, side / 6):
+        if tile >= SIZE:
+            steps = [
+                np.linspace(tile / 2, length - tile / 2, max(int(np.ceil((length / tile - 1) / 0.7)) + 1, 1))
+                for length in (width, height)
+            ]
+            yield [Window(*centre, tile) for centre in product(*steps)]

@@ -1,0 +1,79 @@
+"""Getting and running the networks. Google's two are fetched once and never shipped with facelib."""
+
+import os
+import sys
+import tempfile
+import threading
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from platformdirs import user_cache_path
+
+from facelib.errors import FacelibError, ModelsMissing
+from facelib.files.wheels import download_wheel
+
+WHEEL = "mediapipe==0.10.21"
+SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
+DETECTOR, FACE_MESH = "face_detection_short_range.tflite", "face_landmark.tflite"
+_MEMBERS = (f"mediapipe/modules/face_detection/{DETECTOR}", f"mediapipe/modules/face_landmark/{FACE_MESH}")
+_fetching = threading.Lock()
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get("FACELIB_MODELS") or user_cache_path("facelib") / "models")
+
+
+def models_present() -> bool:
+    return all((models_folder() / name).is_file() for name in (DETECTOR, FACE_MESH))
+
+
+def fetch_models() -> Path:
+    """The folder that holds the two networks, downloading them first unless FACELIB_MODELS names it."""
+    folder, way_out = models_folder(), "The paper's matcher works without them."
+    with _fetching:
+        if models_present():
+            return folder
+        if os.environ.get("FACELIB_MODELS"):
+            raise ModelsMissing(f"FACELIB_MODELS ({folder}) lacks {DETECTOR} or {FACE_MESH}. {way_out}")
+        print("Fetching the face-finding networks, once (36 MB).", file=sys.stderr)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                wheel = download_wheel(WHEEL, SHA256, Path(scratch))
+                with zipfile.ZipFile(wheel) as archive:
+                    for member in map(Path, (archive.extract(name, scratch) for name in _MEMBERS)):
+                        member.replace(folder / member.name)  # A file appears whole or not at all.
+        except (FacelibError, OSError) as error:
+            raise ModelsMissing(f"The face-finding networks are missing: {error}. {way_out}") from error
+    return folder
+
+
+class Network:
+    """A network in OpenCV that any thread may call."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._net = cv2.dnn.readNet(str(path))
+        except cv2.error as error:
+            raise ModelsMissing(f"{path} is damaged. Delete it and try again.") from error
+        self._outputs = self._net.getUnconnectedOutLayersNames()
+        self._lock = threading.Lock()
+
+    def __call__(self, picture: np.ndarray) -> list[np.ndarray]:
+        """Each output for one picture (h, w, channels), the largest first."""
+        with self._lock:
+            self._net.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32))
+            outputs = [output[0].copy() for output in self._net.forward(self._outputs)]
+        return sorted(outputs, key=lambda output: -output.size)
+
+
+@cache
+def _load(path: Path) -> Network:
+    return Network(path)
+
+
+def google_network(name: str) -> Network:
+    return _load(fetch_models() / name)

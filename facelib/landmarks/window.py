@@ -1,0 +1,36 @@
+"""A square of a picture, cut out upright for a network."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Window:
+    """A square centred on the pixel (`x`, `y`), turned anticlockwise by `roll` degrees."""
+
+    x: float
+    y: float
+    side: float
+    roll: float = 0.0
+
+    def to_picture(self, points: np.ndarray) -> np.ndarray:
+        """Points (..., 2) that run 0..1 across the window, as pixels of the picture."""
+        cos, sin = np.cos(np.radians(self.roll)), np.sin(np.radians(self.roll))
+        return (points - 0.5) @ (self.side * np.array([[cos, -sin], [sin, cos]])) + (self.x, self.y)
+
+    def cut(self, pixels: np.ndarray, size: int) -> np.ndarray:
+        """The window's content at (size, size). What lies outside the picture is black."""
+        # Warping only interpolates, so a large window is cut out larger and then averaged down.
+        over = int(np.clip(np.ceil(self.side / size - 0.3), 1, 4))
+        origin, right, down = self.to_picture((np.array([[0, 0], [1, 0], [0, 1]]) + 0.5) / (size * over))
+        matrix = np.stack([right - origin, down - origin, origin], axis=1)
+        cut = cv2.warpAffine(pixels, matrix, (size * over,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
+
+
+def exposed(cut: np.ndarray) -> np.ndarray:
+    """Picture bytes as floats in 0..1, brightened if even the brightest part is dim."""
+    brightest = max(float(np.partition(cut[::4, ::4].ravel(), -8)[-8]), 16)
+    return np.minimum(cut * np.float32(1 / brightest), 1)
