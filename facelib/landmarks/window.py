@@ -26,7 +26,9 @@ class Window:
         over = int(np.clip(np.ceil(self.side / size - 0.3), 1, 4))
         origin, right, down = self.to_picture((np.array([[0, 0], [1, 0], [0, 1]]) + 0.5) / (size * over))
         matrix = np.stack([right - origin, down - origin, origin], axis=1)
-        cut = cv2.warpAffine(pixels, matrix, (size * over,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        cut = cv2.warpAffine(
+            pixels, matrix, (size * over,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        )
         return cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
 
 

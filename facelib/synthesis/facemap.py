@@ -43,7 +43,9 @@ def mean_texture(views: Sequence[FaceMap]) -> FaceMap:
     A texel that no view saw gets weight 0.
     """
     weights = np.stack([view.weight for view in views])
-    return FaceMap(weighted_mean(np.stack([view.colour for view in views]), weights[..., None]), weights.sum(0))
+    return FaceMap(
+        weighted_mean(np.stack([view.colour for view in views]), weights[..., None]), weights.sum(0)
+    )
 
 
 def spread(values: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -9,7 +9,9 @@ from facelib.model.atlas import texel_centres
 from facelib.synthesis.sampling import look_up
 
 
-def render(mesh: Mesh, pose: Pose, texture: np.ndarray, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+def render(
+    mesh: Mesh, pose: Pose, texture: np.ndarray, shape: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
     """A picture of this `shape` with the square `texture` on the mesh, and the mask of the mesh in it.
 
     The texture may hold anything, in any number of channels. Off the mesh the picture is 0.

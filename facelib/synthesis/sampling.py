@@ -35,7 +35,9 @@ class Visibility:
 
     def clearance(self, points: np.ndarray) -> np.ndarray:
         """For each model point, the millimetres between it and the background as the camera sees them."""
-        return self._look_up(cv2.distanceTransform(np.isfinite(self.depth).view(np.uint8), cv2.DIST_L2, 3), points)[0]
+        return self._look_up(
+            cv2.distanceTransform(np.isfinite(self.depth).view(np.uint8), cv2.DIST_L2, 3), points
+        )[0]
 
 
 def projected_area(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ...]) -> np.ndarray:

@@ -126,7 +126,10 @@ class Sketch:
         triangles = Delaunay(half).simplices[:, ::-1]
         triangles = triangles[inside(outline, half[triangles].mean(1)) > 0]
         twins = np.where(triangles < len(midline), triangles, triangles + len(half) - len(midline))
-        uv, triangles = np.vstack([half, _mirror(half[len(midline) :])]), np.vstack([triangles, twins[:, ::-1]])
+        uv, triangles = (
+            np.vstack([half, _mirror(half[len(midline) :])]),
+            np.vstack([triangles, twins[:, ::-1]]),
+        )
         assert (len(uv), len(triangles)) == (59, 100), (len(uv), len(triangles))
         return uv, triangles, outline
 

@@ -21,7 +21,9 @@ def _mean_value_weights(vertices: np.ndarray, triangles: np.ndarray) -> sparse.c
         sides = [vertices[other] - vertices[here] for other in others]
         tangent = np.tan(np.arccos((unit(sides[0]) * unit(sides[1])).sum(1).clip(-0.99, 0.999)) / 2)
         for other, side in zip(others, sides):
-            weights += sparse.csr_array((tangent / np.linalg.norm(side, axis=1), (here, other)), weights.shape)
+            weights += sparse.csr_array(
+                (tangent / np.linalg.norm(side, axis=1), (here, other)), weights.shape
+            )
     return weights
 
 
