@@ -1,0 +1,81 @@
+"""Skin segmentation by thresholds and morphology (Lee and Ranganath, §3.2).
+
+The paper's thresholds are fixed, which fails on dark skin, in tinted light and on grey photos. Ours are
+set round the colour that this picture's skin seems to have, once the backdrop has been taken away.
+"""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from facelib.matching.paper.morphology import distance_to, filled, grown, opened
+
+BLACK_LEVEL = 16
+"""Added to bytes before taking logarithms, so that noise in the shadows does not pass for colour."""
+BACKDROP_TOLERANCE = np.array([0.13, 0.05, 0.06], np.float32)
+"""How far a plain backdrop strays from a smooth surface, in each of the three `tones`."""
+BACKDROP_SLOPE = 0.025
+"""The most that a plain backdrop's brightness changes from one pixel to the next."""
+SKIN_TOLERANCE = np.array([0.55, 0.14, 0.16], np.float32)
+"""How far skin strays from its typical `tones`. Shading moves its brightness much more than its hue."""
+REDDEST_SKIN = 0.6
+SMALLEST_FACE = 0.004
+"""As a share of the picture."""
+
+
+def tones(pixels: np.ndarray) -> np.ndarray:
+    """(h, w, 3): brightness, redness and yellowness, as logarithms. Exposure or a tint only shifts them."""
+    mixture = np.array([[0.4, 0.5, 0.1], [1, -1, 0], [0, 1, -1]], np.float32)
+    return cv2.transform(cv2.log(pixels.astype(np.float32) + BLACK_LEVEL), mixture)
+
+
+def _within(differences: np.ndarray, tolerance: np.ndarray) -> np.ndarray:
+    return np.square(differences) @ tolerance**-2 < 1
+
+
+def find_backdrop(tone: np.ndarray) -> np.ndarray:
+    """The smooth pixels that join the top and sides of the picture and carry on their colour."""
+    height, width = tone.shape[:2]
+    y, x = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in (height, width)), indexing="ij")
+    surface = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
+    margin = (y < -0.85) | ((np.abs(x) > 0.8) & (y < 0.5))
+    seen, where = tone[margin], surface[margin]
+    misfit = seen - np.median(seen, axis=0)
+    for slack in (2, 1, 1):
+        plain = _within(misfit, slack * BACKDROP_TOLERANCE)
+        rows = where[plain]
+        blend = np.linalg.solve(rows.T @ rows + np.eye(6, dtype=np.float32) / 100, rows.T @ seen[plain])
+        misfit = seen - where @ blend
+    smooth = np.hypot(*np.gradient(tone[..., 0])) < BACKDROP_SLOPE
+    alike = _within(tone - surface @ blend, BACKDROP_TOLERANCE)
+    labels, _ = ndimage.label(opened(alike & smooth, 1))
+    return grown(np.isin(labels, labels[margin]) & (labels > 0), 2) & alike
+
+
+def typical_skin(tone: np.ndarray, figure: np.ndarray) -> np.ndarray:
+    """The `tones` (3,) of the skin: of what lies where a face would, the part that is reddest and lightest."""
+    rows = np.nonzero(figure)[0]
+    down = (rows - rows.min()) / (np.ptp(rows) + 1)
+    inside = distance_to(~np.pad(figure, 1))[1:-1, 1:-1][figure]
+    seen = tone[figure]
+    brightness, redness, _ = seen.T
+    votes = inside * np.exp(-(((down - 0.4) / 0.22) ** 2))
+    votes *= np.exp(1.5 * brightness + 10 * np.minimum(redness, 0.3)) * np.where(
+        redness < REDDEST_SKIN, 1, 0.01
+    )
+    return np.quantile(seen, 0.5, axis=0, weights=votes, method="inverted_cdf")
+
+
+def find_skin(tone: np.ndarray, figure: np.ndarray) -> np.ndarray:
+    """The pixels of the figure that have about the colour of its skin."""
+    difference = tone - typical_skin(tone, figure)
+    difference[..., 0] = np.minimum(difference[..., 0], difference[..., 0] / 2)
+    return opened(figure & _within(difference, SKIN_TOLERANCE), 1)
+
+
+def skin_regions(skin: np.ndarray) -> list[np.ndarray]:
+    """Each patch of skin that could be a face, largest first, with its eyes and mouth filled in."""
+    labels, _ = ndimage.label(filled(skin, 2))
+    areas = np.bincount(labels.ravel())[1:]
+    patches = [labels == i + 1 for i in np.argsort(-areas) if areas[i] > SMALLEST_FACE * skin.size]
+    return [filled(patch, np.sqrt(patch.sum()) / 12) for patch in patches]
