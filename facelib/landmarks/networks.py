@@ -71,9 +71,9 @@ class Network:
 
 
 @cache
-def _load(path: Path) -> Network:
+def load_network(path: Path) -> Network:
     return Network(path)
 
 
 def google_network(name: str) -> Network:
-    return _load(fetch_models() / name)
+    return load_network(fetch_models() / name)

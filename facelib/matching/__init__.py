@@ -1,0 +1,1 @@
+"""From a photo to a `Fit`: the pose and shape of the head in it."""

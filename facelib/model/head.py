@@ -1,5 +1,6 @@
 """The one head model that every photo and scan is brought onto. `tools/head` builds it."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -80,3 +81,9 @@ def head() -> Head:
         landmarks={name: int(vertex) for name, vertex in stored_group("landmark").items()},
         rims=stored_group("rim"),
     )
+
+
+@cache
+def fingerprint() -> str:
+    """Changes whenever the model does, and with it the meaning of stored vertices."""
+    return hashlib.sha256((ASSETS / "head.npz").read_bytes()).hexdigest()[:16]

@@ -1,0 +1,152 @@
+"""The commands and their options."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from facelib.cli.report import Report, progress_bar, tracked
+from facelib.errors import Refused
+from facelib.settings import DEFAULT_METHOD, Matcher, Matching, Method
+
+if TYPE_CHECKING:
+    from facelib.matching.fit import Fit
+
+T = TypeVar("T")
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_HELP = {field.name: field.metadata["help"] for field in fields(Matching)}
+Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...")]
+GalleryFile = Annotated[Path, typer.Argument(metavar="GALLERY")]
+MatcherOption = Annotated[Matcher, typer.Option(help=_HELP["matcher"])]
+FaceOption = Annotated[int, typer.Option(help=_HELP["face"], min=1)]
+MethodOption = Annotated[Method, typer.Option(help="How to recognise. The default is the best.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+
+def _each(job: Callable[[str], T], files: list[str], report: Report) -> Iterator[tuple[str, T]]:
+    """The files for which the job succeeds, with its results. The others go to the report."""
+    from facelib.batch import attempt_each
+
+    for file, outcome in tracked(attempt_each(job, files), len(files), "Working"):
+        if isinstance(outcome, Refused):
+            report.refusal(file, outcome.reason)
+        else:
+            yield file, outcome
+
+
+def _trust(fit: "Fit") -> dict[str, object]:
+    return {"trusted": fit.trusted, "doubt": fit.doubt}
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default 8501 or the next free.")
+    ] = None,
+    address: Annotated[str, typer.Option(help="Anything but loopback lets other machines in.")] = "127.0.0.1",
+    gallery: Annotated[Path | None, typer.Option(help="A gallery file for the app to open with.")] = None,
+) -> None:
+    """Recognise faces across pose and light by way of 3D. With no command, start the app."""
+    if context.invoked_subcommand is None:
+        from facelib.cli.serve import serve
+
+        serve(address, port, gallery)
+
+
+@app.command()
+def pose(
+    photos: Photos, matcher: MatcherOption = Matcher.DEFAULT, face: FaceOption = 1, as_json: Json = False
+) -> None:
+    """Measure which way a face looks, in degrees."""
+    from facelib.matching.match import match
+
+    with Report(as_json, "file", "slant", "tilt", "roll", "doubt") as report:
+        for file, fit in _each(lambda file: match(file, Matching(matcher, face)), photos, report):
+            angles = {name: round(getattr(fit.pose, name), 2) for name in ("slant", "tilt", "roll")}
+            report.result({"file": file, **angles, **_trust(fit)}, file, *angles.values(), fit.doubt or "")
+
+
+@app.command()
+def enrol(
+    gallery: GalleryFile,
+    source: Annotated[Path, typer.Argument(metavar="SOURCE")],
+    matcher: MatcherOption = Matcher.DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """Add a folder or ZIP, with a subfolder for each person, to a gallery file."""
+    from facelib.files.collections import read_collection
+    from facelib.recognition import store
+    from facelib.recognition.enrolment import enrol_each
+
+    entries, enrolments = read_collection(source), []
+    store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
+    with Report(as_json, "person", "files") as report:
+        for entry, outcome in tracked(enrol_each(entries, Matching(matcher)), len(entries), "Enrolling"):
+            if isinstance(outcome, Refused):
+                report.refusal(entry.path, outcome.reason)
+            else:
+                enrolments.append((entry.person, outcome))
+        store.write(gallery, enrolments, keep=True)
+        for person, count in Counter(person for person, _ in enrolments).items():
+            report.result({"person": person, "files": count}, person, count)
+
+
+@app.command()
+def identify(
+    gallery: GalleryFile,
+    photos: Photos,
+    method: MethodOption = DEFAULT_METHOD,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    face: FaceOption = 1,
+    as_json: Json = False,
+) -> None:
+    """Say who is in each photo."""
+    from facelib.recognition.gallery import Gallery
+
+    people = Gallery.load(gallery)
+    people.recogniser(method)  # Made once, before the threads ask for it.
+    with Report(as_json, "file", "person", "most alike") as report:
+        for file, match in _each(
+            lambda file: people.identify(file, method, Matching(matcher, face)), photos, report
+        ):
+            ranking = [{"person": person, "score": round(score, 4)} for person, score in match.ranking[:10]]
+            verdict = match.person or (
+                f"(unsure: {match.fit.doubt})" if match.fit.doubt else "(not enrolled)"
+            )
+            leaders = ", ".join(f"{person} {score:.2f}" for person, score in match.ranking[:3])
+            line = {"file": file, "person": match.person, "ranking": ranking, "threshold": match.threshold}
+            report.result(line | _trust(match.fit), file, verdict, leaders)
+
+
+@app.command()
+def evaluate(
+    protocol: Annotated[Path, typer.Argument(metavar="PROTOCOL.csv")],
+    method: Annotated[list[Method] | None, typer.Option(help="May be repeated. By default all.")] = None,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """Measure rank-1 rates on a table with the columns file, person, role and, if wanted, group."""
+    from facelib.experiments.study import Study
+    from facelib.files.protocols import read_protocol
+
+    with progress_bar("Fitting") as advance:
+        study = Study.of(read_protocol(protocol), Matching(matcher), advance)
+    with Report(as_json, "method", "group", "probes", "rate (%)") as report:
+        for refusal in study.refusals:
+            report.refusal(refusal.name, refusal.reason)
+        for each in method or Method:
+            with progress_bar(each) as advance:
+                results = study.run(each, advance)
+            for group, count in {None: len(results.cases), **results.groups}.items():
+                line = {
+                    "method": each,
+                    "group": group or "all",
+                    "probes": count,
+                    "rate": round(results.rate(group), 2),
+                }
+                report.result(line, *line.values())

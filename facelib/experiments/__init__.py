@@ -1,0 +1,1 @@
+"""Protocols, and the rates that the methods reach on them."""

@@ -1,0 +1,54 @@
+"""The default matcher: the head fitted to what the networks see."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from facelib.errors import NoFace, Refused
+from facelib.files.photos import Photo
+from facelib.geometry.pose import Pose
+from facelib.matching.finding import Face, close_in, find_faces, window_for
+from facelib.matching.fit import Fit
+from facelib.matching.solve import fit_cues
+from facelib.matching.space import anyone
+from facelib.model.head import head
+
+TRUSTED_SPREAD_MM, TRUSTED_RESIDUAL_MM = 2.8, 2.0
+TRUSTED_SLANT, TRUSTED_TILT = 110, 60
+TRUSTED_SCALE = 0.2
+
+
+def _doubt(face: Face, fit: Fit) -> str | None:
+    if fit.pose.scale < TRUSTED_SCALE:
+        return "the face is under 30 pixels wide"
+    if abs(fit.pose.slant) > TRUSTED_SLANT or abs(fit.pose.tilt) > TRUSTED_TILT:
+        return "the face is turned too far away"
+    if face.spread > TRUSTED_SPREAD_MM:
+        return "the face is hard to make out: it may be hidden, blurred or dark"
+    if fit.residual > TRUSTED_RESIDUAL_MM:
+        return "the head model does not fit what was found"
+    return None
+
+
+def fit_face(face: Face) -> Fit:
+    fit = fit_cues([face.cues], anyone(), face.pose)
+    return replace(fit, doubt=_doubt(face, fit))
+
+
+def match_default(photo: Photo, *, face: int = 1) -> Fit:
+    """Fit the largest face, or the next largest for `face` = 2, and so on."""
+    faces = find_faces(photo.pixels, enough=face)
+    if not faces:
+        raise NoFace(photo.name, "no face found")
+    if len(faces) < face:
+        raise Refused(photo.name, f"there is no face {face}: only {len(faces)} found")
+    return fit_face(faces[face - 1])
+
+
+def refit(photo: Photo, pose: Pose) -> Fit:
+    """Fit a face whose pose is roughly known. If it cannot be found again, the mean head stands in."""
+    if face := close_in(photo.pixels, window_for(pose)):
+        return fit_face(face)
+    return Fit(
+        pose, head().mean, np.zeros(len(head().expressions)), doubt="the face could not be fitted again"
+    )

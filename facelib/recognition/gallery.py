@@ -1,0 +1,116 @@
+"""The people who can be recognised."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from facelib.errors import FacelibError, Refused
+from facelib.files.collections import read_collection, tidy_name
+from facelib.files.photos import PhotoSource, read_photo
+from facelib.matching.match import match
+from facelib.recognition import store
+from facelib.recognition.by_synthesis import MeanTexture, Synthesis
+from facelib.recognition.eigenfaces import Eigenfaces
+from facelib.recognition.enrolment import enrol_each, view_of
+from facelib.recognition.interface import Candidate, Match, Probe, Recogniser
+from facelib.recognition.person import Person
+from facelib.recognition.store import Enrolment
+from facelib.settings import DEFAULT_METHOD, Matching, Method
+
+RECOGNISERS: dict[Method, type[Recogniser]] = {
+    Method.SYNTHESIS: Synthesis,
+    Method.MEAN_TEXTURE: MeanTexture,
+    Method.EIGENFACES: Eigenfaces,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """A gallery never changes: adding or removing someone gives a new one."""
+
+    people: Mapping[str, Person] = field(default_factory=dict)
+    _recognisers: dict[Method, Recogniser] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def from_folder(cls, source: str | PathLike[str], settings: Matching = Matching()) -> Self:
+        """Enrol a folder or a ZIP with a subfolder for each person. Each unusable file gives a warning."""
+        enrolments = []
+        for entry, outcome in enrol_each(read_collection(source), settings):
+            if isinstance(outcome, Refused):
+                warnings.warn(str(outcome), stacklevel=2)
+            else:
+                enrolments.append((entry.person, outcome))
+        return cls().adding(enrolments)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        return cls().adding(store.read(Path(path)))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "gallery") -> Self:
+        return cls().adding(store.from_bytes(data, name))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the gallery, replacing the one at `path`. A file that is not a gallery is left alone."""
+        store.write(Path(path), self.enrolments(), keep=False)
+
+    def to_bytes(self) -> bytes:
+        return store.to_bytes(self.enrolments())
+
+    def enrolments(self) -> Iterator[Enrolment]:
+        return ((person.name, view) for person in self.people.values() for view in person.views)
+
+    def adding(self, enrolments: Iterable[Enrolment]) -> Self:
+        """With these views too. One that the person already has is passed over."""
+        arrivals = defaultdict(list)
+        for name, view in enrolments:
+            arrivals[name].append(view)
+        people = dict(self.people)
+        for name, views in arrivals.items():
+            by_digest = {view.digest: view for view in people[name].views} if name in people else {}
+            for view in views:
+                by_digest.setdefault(view.digest, view)
+            people[name] = Person(name, tuple(by_digest.values()))
+        return type(self)(people)
+
+    def enrol(self, person: str, *photos: PhotoSource, settings: Matching = Matching()) -> Self:
+        """With these photos of `person` too."""
+        if not (name := tidy_name(person)):
+            raise FacelibError("A person needs a name.")
+        return self.adding((name, view_of(read_photo(photo), settings)) for photo in photos)
+
+    def without(self, person: str) -> Self:
+        unwanted = self.person(person)
+        return type(self)({name: other for name, other in self.people.items() if other is not unwanted})
+
+    def person(self, name: str) -> Person:
+        if (person := self.people.get(tidy_name(name))) is None:
+            raise FacelibError(f"No one called {name!r} is enrolled.")
+        return person
+
+    def recogniser(self, method: Method | str = DEFAULT_METHOD) -> Recogniser:
+        if not self.people:
+            raise FacelibError("The gallery is empty: enrol someone first.")
+        if (method := Method(method)) not in self._recognisers:
+            self._recognisers[method] = RECOGNISERS[method](list(self.people.values()))
+        return self._recognisers[method]
+
+    def rank(self, probe: Probe, method: Method | str = DEFAULT_METHOD) -> Match:
+        """Rank everyone against a photo that has been fitted already."""
+        recogniser, names = self.recogniser(method), list(self.people)
+        scores = recogniser.scores(probe)
+        ranking = tuple(Candidate(names[i], float(scores[i])) for i in np.argsort(-scores, kind="stable"))
+        return Match(ranking, recogniser.threshold, probe.fit)
+
+    def identify(
+        self, photo: PhotoSource, method: Method | str = DEFAULT_METHOD, settings: Matching = Matching()
+    ) -> Match:
+        """Who is in the photo? Raises `NoFace` if no one is."""
+        photo = read_photo(photo)
+        return self.rank(Probe(photo, match(photo, settings)), method)

@@ -1,0 +1,140 @@
+"""The gallery file: one SQLite database, changed only in transactions. See docs/gallery-format.md."""
+
+import io
+import json
+import sqlite3
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from facelib.errors import Refused
+from facelib.files.photos import decode_photo
+from facelib.geometry.pose import Pose
+from facelib.matching.default import refit
+from facelib.matching.fit import Fit
+from facelib.model.head import fingerprint, head
+from facelib.recognition.person import View
+
+APPLICATION_ID = int.from_bytes(b"FACE")
+FORMAT = 1
+SCHEMA = """
+CREATE TABLE sources (
+    id      INTEGER PRIMARY KEY,
+    person  TEXT NOT NULL,
+    kind    TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    digest  TEXT NOT NULL,
+    placing TEXT NOT NULL,
+    model   TEXT NOT NULL,
+    derived BLOB NOT NULL,
+    data    BLOB NOT NULL,
+    UNIQUE (person, digest)
+)"""
+
+Enrolment = tuple[str, View]
+"""A person's name and one source of what they look like."""
+
+
+def _row(person: str, view: View) -> tuple:
+    fit, derived = view.fit, io.BytesIO()
+    np.savez(derived, offsets=(fit.shape - head().mean).astype(np.float16), expression=fit.expression)
+    placing = json.dumps({"pose": asdict(fit.pose), "residual": fit.residual, "doubt": fit.doubt})
+    return person, "photo", view.name, view.digest, placing, fingerprint(), derived.getvalue(), view.jpeg
+
+
+def _enrolment(row: sqlite3.Row) -> Enrolment:
+    placing = json.loads(row["placing"])
+    pose = Pose(**placing["pose"])
+    if row["model"] == fingerprint():
+        with np.load(io.BytesIO(row["derived"]), allow_pickle=False) as derived:
+            shape, expression = head().mean + derived["offsets"], derived["expression"]
+        fit = Fit(pose, shape, expression, placing["residual"], placing["doubt"])
+    else:
+        fit = replace(refit(decode_photo(row["data"], row["name"]), pose), history=())
+    return row["person"], View(row["name"], row["digest"], row["data"], fit)
+
+
+@contextmanager
+def _opened(name: str, address: str) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)) as connection:
+            connection.row_factory = sqlite3.Row
+            connection.execute("PRAGMA trusted_schema = OFF")
+            yield connection
+    except sqlite3.OperationalError as error:
+        raise Refused(name, f"the gallery cannot be used: {error}") from error
+    except (sqlite3.Error, zipfile.BadZipFile, ValueError, LookupError, TypeError) as error:
+        raise Refused(name, "not a facelib gallery, or a damaged one") from error
+
+
+def _is_blank(connection: sqlite3.Connection, name: str) -> bool:
+    """Whether the database is new. Anything but that or a gallery that we understand is refused."""
+    application, version = (
+        connection.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version")
+    )
+    tables = connection.execute("SELECT type FROM sqlite_schema WHERE sql NOTNULL").fetchall()
+    if not tables and not application:
+        return True
+    if application == APPLICATION_ID and version > FORMAT:
+        raise Refused(name, f"saved by a newer facelib (format {version}); upgrade to open it")
+    if application != APPLICATION_ID or [table["type"] for table in tables] != ["table"]:
+        raise Refused(name, "not a facelib gallery")
+    return False
+
+
+def _read(connection: sqlite3.Connection, name: str) -> list[Enrolment]:
+    if _is_blank(connection, name):
+        return []
+    return [_enrolment(row) for row in connection.execute("SELECT * FROM sources ORDER BY id")]
+
+
+def _write(connection: sqlite3.Connection, name: str, enrolments: Iterable[Enrolment], keep: bool) -> None:
+    connection.execute("PRAGMA secure_delete = ON")  # A removed face must not linger in free pages.
+    connection.execute("BEGIN IMMEDIATE")
+    if _is_blank(connection, name):
+        connection.execute(SCHEMA)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
+    elif connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise Refused(name, "the gallery is damaged")
+    if not keep:
+        connection.execute("DELETE FROM sources")
+    rows = (_row(*enrolment) for enrolment in enrolments)
+    connection.executemany("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.execute("COMMIT")
+
+
+def read(path: Path) -> list[Enrolment]:
+    if not path.is_file():
+        raise Refused(str(path), "no such gallery")
+    with _opened(str(path), f"{path.absolute().as_uri()}?mode=rw") as connection:
+        return _read(connection, str(path))
+
+
+def write(path: Path, enrolments: Iterable[Enrolment], *, keep: bool) -> None:
+    """Add to the file, or unless `keep` replace what it holds: all of it or, on any failure, none."""
+    try:
+        if not path.exists():
+            path.touch(0o600)
+    except OSError as error:
+        raise Refused(str(path), f"the gallery cannot be created: {error.strerror}") from error
+    with _opened(str(path), path.absolute().as_uri()) as connection:
+        _write(connection, str(path), enrolments, keep)
+
+
+def from_bytes(data: bytes, name: str) -> list[Enrolment]:
+    if not data:
+        raise Refused(name, "the file is empty")
+    with _opened(name, ":memory:") as connection:
+        connection.deserialize(data)
+        return _read(connection, name)
+
+
+def to_bytes(enrolments: Iterable[Enrolment]) -> bytes:
+    with _opened("gallery", ":memory:") as connection:
+        _write(connection, "gallery", enrolments, keep=False)
+        return connection.serialize()
