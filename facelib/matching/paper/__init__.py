@@ -1,7 +1,8 @@
 """Lee and Ranganath's own matcher (§3.2): regions, edges and potential fields, with no neural network.
 
 `skin` finds where to look, `features` what is there, and `fields` how strongly it attracts. `template`
-is the model's side of the match, `search` tries it everywhere, and `match` refines the best tries.
+is the model's side of the match, and `search` tries it everywhere. `match` refines the best tries by
+their `energy`, and `verdict` says whether the result is a face.
 """
 
 from facelib.matching.paper.features import Features, find_features

@@ -5,7 +5,6 @@ for a photo of any resolution.
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,7 +13,7 @@ from facelib.errors import NoFace
 from facelib.files.photos import Photo
 from facelib.geometry.pose import Pose
 from facelib.matching.paper.fields import DIRECTIONS, Fields, region_kind
-from facelib.matching.paper.morphology import distance_to, grown, opened, shrunk
+from facelib.matching.paper.morphology import depth_in, grown, opened, shrunk
 from facelib.matching.paper.settings import DEFAULTS, PaperMatching
 from facelib.matching.paper.skin import find_backdrop, find_skin, skin_regions, tones
 
@@ -52,7 +51,7 @@ class Features:
     edges: np.ndarray = field(repr=False)
     fields: Fields = field(repr=False)
 
-    @cached_property
+    @property
     def levels(self) -> range:
         """From coarse to fine."""
         return range(len(self.fields.widths))
@@ -63,10 +62,11 @@ class Features:
 
     def colour_field(self, level: int) -> np.ndarray:
         """(h, w, 3) in 0..1: the potentials of lip, bright and dark, as red, green and blue."""
-        return np.dstack(self.fields.potentials(level)[[region_kind(n) for n in ("lip", "bright", "dark")]])
+        potentials = self.fields.potentials(level)
+        return np.dstack([potentials[region_kind(name)] for name in ("lip", "bright", "dark")])
 
     def from_photo(self, pose: Pose) -> Pose:
-        """A pose in the photo's pixels, in this picture's."""
+        """A pose in the photo's pixels, in this picture's, for drawing a fit over the fields."""
         return pose.resized(self.scale, self.corner)
 
     def to_photo(self, pose: Pose) -> Pose:
@@ -88,9 +88,11 @@ def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int
     scale = zoom * reduction
     source = min(scale, 1)
     picture = _cut(_resized(photo.pixels, source), corner * source / reduction, size, scale / source)
+    inside = _cut(np.ones(figure.shape, np.float32), corner, size, zoom, cv2.BORDER_CONSTANT) > 0.5
     figure, skin, region = (
-        _cut(np.float32(mask), corner, size, zoom) > 0.5 for mask in (figure, skin, regions[face - 1])
+        _cut(mask.astype(np.float32), corner, size, zoom) > 0.5 for mask in (figure, skin, regions[face - 1])
     )
+    region &= inside
     tone = tones(cv2.GaussianBlur(picture, (0, 0), 1.0))
     dark, bright, lip = _feature_regions(tone, region)
     edges, across = _edges(tone, grown(region, 4), settings.canny_threshold)
@@ -98,7 +100,9 @@ def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int
     masks = {"dark": dark, "bright": bright, "lip": lip, "skin": plain, "figure": figure, "surround": ~region}
     fields = Fields.around(edges, across, masks, settings.field_width)
     left, top = map(float, corner / reduction)
-    return Features(picture, scale, (left, top), figure, region, dark, bright, lip, edges, fields)
+    return Features(
+        picture * inside[..., None], scale, (left, top), figure, region, dark, bright, lip, edges, fields
+    )
 
 
 def _resized(pixels: np.ndarray, factor: float) -> np.ndarray:
@@ -108,15 +112,17 @@ def _resized(pixels: np.ndarray, factor: float) -> np.ndarray:
 
 def _frame(region: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     """The corner of a box round this skin, its size in millimetres, and the millimetres in a pixel."""
-    zoom = FACE_RADIUS_MM / float(distance_to(~np.pad(region, 1)).max())
+    zoom = FACE_RADIUS_MM / float(depth_in(region).max())
     left, top, *extent = cv2.boundingRect(region.view(np.uint8))
     size = np.minimum(np.multiply(extent, zoom), (2 * LONGEST_SKIN_MM, LONGEST_SKIN_MM)) + 2 * MARGIN_MM
     return np.array([left, top]) - MARGIN_MM / zoom, size.astype(int), zoom
 
 
-def _cut(picture: np.ndarray, corner: np.ndarray, size: np.ndarray, zoom: float) -> np.ndarray:
+def _cut(
+    picture: np.ndarray, corner: np.ndarray, size: np.ndarray, zoom: float, border: int = cv2.BORDER_REPLICATE
+) -> np.ndarray:
     matrix = np.c_[zoom * np.eye(2), (0.5 - corner) * zoom - 0.5]
-    return cv2.warpAffine(picture, matrix, size.tolist(), borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(picture, matrix, size.tolist(), borderMode=border)
 
 
 def _feature_regions(tone: np.ndarray, region: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -30,18 +30,25 @@ def edge_kind(across: np.ndarray) -> np.ndarray:
     return np.rint(np.arctan2(across[..., 1], across[..., 0]) * DIRECTIONS / np.pi).astype(int) % DIRECTIONS
 
 
+def potential(distance: np.ndarray) -> np.ndarray:
+    """1 on a feature, and fading with the distance from it in units of σ."""
+    return np.exp(-np.square(distance) / 2)
+
+
 def well(square: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The solver's kernel for a distance in units of σ: the cost is one minus the potential."""
-    potential = np.exp(-square / 2)
-    return 1 - potential, potential / 2
+    depth = potential(np.sqrt(square))
+    return 1 - depth, depth / 2
 
 
 @dataclass(frozen=True, eq=False)
 class Fields:
+    """The fields are kept as distances, from which the potentials at any level follow."""
+
     distances: np.ndarray
     """(kinds, h, w), in pixels: the directions of edge, then `REGIONS`."""
     widths: tuple[float, ...]
-    """σ in pixels at each level, from coarse to fine."""
+    """σ in millimetres at each level, from coarse to fine."""
 
     @classmethod
     def around(
@@ -50,24 +57,27 @@ class Fields:
         """The fields of some edges with normals `across` (h, w, 2), and of a mask for each of `REGIONS`."""
         directions = np.zeros((DIRECTIONS, *edges.shape), bool)
         directions[edge_kind(across[edges]), *np.nonzero(edges)] = True
+        # Model and face never agree exactly, so an edge also serves the directions next to its own.
         directions |= np.roll(directions, 1, axis=0) | np.roll(directions, -1, axis=0)
         masks = [*directions, *(regions[name] for name in REGIONS)]
         distances = np.minimum([distance_to(mask) for mask in masks], FAR_MM)
         return cls(distances, tuple(width * level for level in LEVELS))
 
-    def potentials(self, level: int, stride: int = 1) -> np.ndarray:
-        """(kinds, h, w) in 0..1, optionally at only every so many pixels."""
-        return 1 - well(np.square(self.distances[:, ::stride, ::stride] / self.widths[level]))[0]
+    def potentials(self, level: int, scale: float = 1, *, stride: int = 1) -> np.ndarray:
+        """(kinds, h, w) in 0..1, for a model of `scale` pixels a millimetre, at every `stride`-th pixel."""
+        unit = np.float32(scale * self.widths[level])
+        return potential(self.distances[:, ::stride, ::stride] / unit)
 
-    def probe(self, level: int, kinds: np.ndarray, where: np.ndarray) -> np.ndarray:
-        """(n, 3): each point's distance from its kind in units of σ, and how that changes with x and y."""
-        return _interpolate(self.distances, kinds, where) / self.widths[level]
+    def probe(self, kinds: np.ndarray, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each point's distance (n,) from its kind of feature, and the slope (n, 2) of that distance."""
+        found = _interpolate(self.distances, kinds, pixels)
+        return found[:, 0], found[:, 1:]
 
 
 @numba.njit(cache=True, nogil=True)
 def _interpolate(pictures: np.ndarray, kinds: np.ndarray, where: np.ndarray) -> np.ndarray:
     _, height, width = pictures.shape
-    found = np.empty((len(kinds), 3))
+    found = np.empty((len(kinds), 3), np.float32)
     for i, kind in enumerate(kinds):
         x, y = min(max(where[i, 0], 0), width - 1.001), min(max(where[i, 1], 0), height - 1.001)
         column, row = int(x), int(y)

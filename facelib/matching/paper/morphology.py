@@ -31,3 +31,8 @@ def filled(mask: np.ndarray, radius: float) -> np.ndarray:
 def distance_to(mask: np.ndarray) -> np.ndarray:
     """How many pixels each pixel is from the nearest that is true. If none is, it is vast."""
     return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 5)
+
+
+def depth_in(mask: np.ndarray) -> np.ndarray:
+    """How many pixels each pixel is from leaving the mask, or the picture."""
+    return distance_to(~np.pad(mask, 1))[1:-1, 1:-1]

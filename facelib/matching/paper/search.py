@@ -4,7 +4,7 @@ The paper does not say how its search begins. A potential field pulls only from 
 away, and a single start would mostly settle on the wrong features.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
@@ -17,57 +17,73 @@ from facelib.matching.paper.settings import PaperMatching
 from facelib.matching.paper.template import Template, template
 from facelib.model.head import head
 
-SLANTS = range(-90, 91, 15)
+SLANTS = np.linspace(-85, 85, 11)
 TILTS = (-20, 0, 20)
-SCALES = np.geomspace(0.72, 1.4, 7)
+ROLLS = (-14, 0, 14)
+SCALES = np.geomspace(0.7, 1.35, 6)
 """Pixels a millimetre. The working picture aims at 1, but hair and neck mislead it."""
-STRIDE = 4
+STRIDE = 5
 """Pixels between the places that are tried."""
 FACE_CENTRE = np.array([0.0, 0.0, 65.0])
 """A point of the model that falls on skin at any pose."""
 
 
+@dataclass(frozen=True, eq=False)
+class View:
+    """The mean head at one slant and tilt, with every roll and scale, and `FACE_CENTRE` at the origin."""
+
+    shown: Template
+    poses: list[list[Pose]]
+    """By scale, then roll."""
+    cells: np.ndarray
+    """(scales, rolls, n, 2): where the template's points fall, in strides."""
+
+
+def _centred(pose: Pose) -> Pose:
+    x, y, _ = pose.project(FACE_CENTRE)
+    return replace(pose, x=-x, y=-y)
+
+
 @cache
-def _views() -> list[tuple[Pose, Template, np.ndarray]]:
-    """Each pose with `FACE_CENTRE` at the origin, its template, and where the points (n, 2) then fall."""
+def _views() -> list[View]:
     mesh, views = head().mesh(), []
     for slant, tilt in product(SLANTS, TILTS):
-        x, y, _ = Pose(slant, tilt).project(FACE_CENTRE)
-        pose = Pose(slant, tilt, x=-x, y=-y)
-        shown = template(mesh, pose)
-        views.append((pose, shown, pose.project(shown.anchors.on(mesh.vertices) + shown.offsets)[:, :2]))
+        shown = template(mesh, Pose(slant, tilt))
+        poses = [[_centred(Pose(slant, tilt, roll, scale)) for roll in ROLLS] for scale in SCALES]
+        points = shown.on(mesh.vertices)
+        pixels = np.array([[pose.project(points)[:, :2] for pose in row] for row in poses])
+        views.append(View(shown, poses, np.rint(pixels / STRIDE).astype(np.int32)))
     return views
 
 
-def likely_poses(features: Features, settings: PaperMatching) -> list[Pose]:
-    """For each slant and tilt, the size and place that gather most potential. The best come first."""
-    reach = int(max(np.abs(points).max() for *_, points in _views()) * SCALES[-1] / STRIDE) + 1
-    potentials = features.fields.potentials(0, STRIDE)
-    border = int(MARGIN_MM / STRIDE)
-    rows, columns = np.subtract(potentials.shape[1:], 2 * border)
-    potentials = np.pad(potentials, ((0, 0), (reach, reach), (reach, reach)), "edge")
+def likely_starts(features: Features, settings: PaperMatching) -> list[tuple[Pose, Template]]:
+    """For each slant and tilt, the roll, size and place that gather most potential. The best come first."""
+    potentials = np.stack([features.fields.potentials(0, scale, stride=STRIDE) for scale in SCALES])
+    margin = int(MARGIN_MM / STRIDE)
+    rows, columns = np.subtract(potentials.shape[2:], 2 * margin)
+    reach = max(np.abs(view.cells).max() for view in _views())
+    potentials = np.pad(potentials, ((0, 0), (0, 0), (reach, reach), (reach, reach)), "edge")
     found = []
-    for pose, shown, points in _views():
-        cells = np.rint(SCALES[:, None, None] * points / STRIDE).astype(int) + reach + border
-        totals = _gather(potentials, shown.kinds, np.float32(shown.weights(settings)), cells, rows, columns)
-        size, row, column = np.unravel_index(totals.argmax(), totals.shape)
-        scale = SCALES[size]
-        x, y = STRIDE * (column + border) + scale * pose.x, STRIDE * (row + border) + scale * pose.y
-        found.append((totals.max(), replace(pose, scale=scale, x=x, y=y)))
-    return [pose for _, pose in sorted(found, key=lambda entry: -entry[0])]
+    for view in _views():
+        weights = view.shown.weights(settings).astype(np.float32)
+        totals = _gather(potentials, view.shown.kinds, weights, view.cells + reach + margin, rows, columns)
+        scale, roll, row, column = map(int, np.unravel_index(totals.argmax(), totals.shape))
+        pose = view.poses[scale][roll].resized(1, (-STRIDE * (column + margin), -STRIDE * (row + margin)))
+        found.append((totals.max(), pose, view.shown))
+    return [(pose, shown) for _, pose, shown in sorted(found, key=lambda entry: -entry[0])]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _gather(
     potentials: np.ndarray, kinds: np.ndarray, weights: np.ndarray, cells: np.ndarray, rows: int, columns: int
 ) -> np.ndarray:
-    """(sizes, rows, columns): the potential under the points at `cells` (sizes, n, 2), for every shift."""
-    totals = np.zeros((len(cells), rows, columns), np.float32)
-    for size in range(len(cells)):
-        for i in range(len(kinds)):
-            left, top, weight = cells[size, i, 0], cells[size, i, 1], weights[i]
-            for row in range(rows):
-                total, under = totals[size, row], potentials[kinds[i], top + row, left:]
-                for column in range(columns):
-                    total[column] += weight * under[column]
+    """(scales, rolls, rows, columns): the weighted potential under a view's points, for every shift."""
+    totals = np.zeros((cells.shape[0], cells.shape[1], rows, columns), np.float32)
+    for scale, roll, i in np.ndindex(cells.shape[:3]):
+        left, top, weight = cells[scale, roll, i, 0], cells[scale, roll, i, 1], weights[i]
+        total, field = totals[scale, roll], potentials[scale, kinds[i]]
+        for row in range(rows):
+            # Unsigned indices cannot count from the end, so the compiler is free to vectorise.
+            for column in range(np.uint64(columns)):
+                total[row, column] += weight * field[top + row, np.uint64(left) + column]
     return totals

@@ -13,7 +13,7 @@ class PaperMatching:
     colour_weight: float = setting(1.0, "How hard skin, dark, bright and lip regions pull.", 0.0, 4.0)
     deformation_weight: float = setting(1.0, "How much it costs to change the model's shape.", 0.1, 10.0)
     canny_threshold: float = setting(
-        0.12, "The faintest step that starts an edge, as a share of the skin's brightness.", 0.04, 0.5
+        0.18, "The faintest step that starts an edge, as a share of the skin's brightness.", 0.04, 0.5
     )
     field_width: float = setting(2.5, "How far the finest potential fields reach, in millimetres.", 1.0, 6.0)
 

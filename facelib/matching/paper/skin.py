@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from facelib.matching.paper.morphology import distance_to, filled, grown, opened
+from facelib.matching.paper.morphology import depth_in, filled, grown, opened
 
 BLACK_LEVEL = 16
 """Added to bytes before taking logarithms, so that noise in the shadows does not pass for colour."""
@@ -18,7 +18,15 @@ BACKDROP_SLOPE = 0.025
 """The most that a plain backdrop's brightness changes from one pixel to the next."""
 SKIN_TOLERANCE = np.array([0.55, 0.14, 0.16], np.float32)
 """How far skin strays from its typical `tones`. Shading moves its brightness much more than its hue."""
-REDDEST_SKIN = 0.6
+SHADE_TOLERANCE = np.array([1.6, 0.2, 0.2], np.float32)
+SHADE_REDNESS, SHADE_ROUGHNESS, GREY = 0.7, 0.035, 0.05
+"""Skin in shade may be as dark as hair, if it keeps this share of its redness, is smooth and is not grey."""
+SKIN_VOTES = np.array([2.5, 10.0, -60.0])
+"""How brightness, redness and roughness raise the logarithm of a pixel's say in the colour of skin."""
+RED_ENOUGH, TOO_RED = 0.3, 0.6
+"""More redness than the first earns nothing, and more than the second is dye."""
+FACE_DOWN, FACE_DOWN_SPREAD = 0.4, 0.22
+"""Where a portrait has its face, as a share of the way down the figure."""
 SMALLEST_FACE = 0.004
 """As a share of the picture."""
 
@@ -31,6 +39,16 @@ def tones(pixels: np.ndarray) -> np.ndarray:
 
 def _within(differences: np.ndarray, tolerance: np.ndarray) -> np.ndarray:
     return np.square(differences) @ tolerance**-2 < 1
+
+
+def _slope(tone: np.ndarray) -> np.ndarray:
+    return np.hypot(*np.gradient(tone[..., 0]))
+
+
+def _roughness(tone: np.ndarray) -> np.ndarray:
+    """How much the brightness differs from its neighbours'. Hair is rough, and a gradual shadow is not."""
+    brightness = tone[..., 0]
+    return cv2.blur(np.abs(brightness - cv2.blur(brightness, (5, 5))), (7, 7))
 
 
 def find_backdrop(tone: np.ndarray) -> np.ndarray:
@@ -46,31 +64,36 @@ def find_backdrop(tone: np.ndarray) -> np.ndarray:
         rows = where[plain]
         blend = np.linalg.solve(rows.T @ rows + np.eye(6, dtype=np.float32) / 100, rows.T @ seen[plain])
         misfit = seen - where @ blend
-    smooth = np.hypot(*np.gradient(tone[..., 0])) < BACKDROP_SLOPE
+    smooth = _slope(tone) < BACKDROP_SLOPE
     alike = _within(tone - surface @ blend, BACKDROP_TOLERANCE)
     labels, _ = ndimage.label(opened(alike & smooth, 1))
     return grown(np.isin(labels, labels[margin]) & (labels > 0), 2) & alike
 
 
 def typical_skin(tone: np.ndarray, figure: np.ndarray) -> np.ndarray:
-    """The `tones` (3,) of the skin: of what lies where a face would, the part that is reddest and lightest."""
+    """The `tones` (3,) of the skin, by a vote among the pixels of the figure.
+
+    A pixel has more say if it lies where a portrait's face would, and is lighter, redder and smoother
+    than the rest, which is mostly hair. Only these comparisons count, so no skin is too dark.
+    """
     rows = np.nonzero(figure)[0]
     down = (rows - rows.min()) / (np.ptp(rows) + 1)
-    inside = distance_to(~np.pad(figure, 1))[1:-1, 1:-1][figure]
-    seen = tone[figure]
-    brightness, redness, _ = seen.T
-    votes = inside * np.exp(-(((down - 0.4) / 0.22) ** 2))
-    votes *= np.exp(1.5 * brightness + 10 * np.minimum(redness, 0.3)) * np.where(
-        redness < REDDEST_SKIN, 1, 0.01
-    )
-    return np.quantile(seen, 0.5, axis=0, weights=votes, method="inverted_cdf")
+    placed = depth_in(figure)[figure] * np.exp(-np.square((down - FACE_DOWN) / FACE_DOWN_SPREAD))
+    brightness, redness, _ = tone[figure].T
+    roughness = _roughness(tone)[figure]
+    redness = np.where(redness < TOO_RED, np.minimum(redness, RED_ENOUGH), 0)
+    votes = placed * np.exp(np.c_[brightness, redness, roughness] @ SKIN_VOTES)
+    return np.quantile(tone[figure], 0.5, axis=0, weights=votes, method="inverted_cdf")
 
 
 def find_skin(tone: np.ndarray, figure: np.ndarray) -> np.ndarray:
     """The pixels of the figure that have about the colour of its skin."""
-    difference = tone - typical_skin(tone, figure)
-    difference[..., 0] = np.minimum(difference[..., 0], difference[..., 0] / 2)
-    return opened(figure & _within(difference, SKIN_TOLERANCE), 1)
+    typical = typical_skin(tone, figure)
+    difference = tone - typical
+    shaded = _within(difference, SHADE_TOLERANCE) & (difference[..., 0] < 0)
+    shaded &= (tone[..., 1] > max(SHADE_REDNESS * typical[1], GREY)) & (_roughness(tone) < SHADE_ROUGHNESS)
+    difference[difference[..., 0] > 0, 0] /= 2  # Skin shines, and what is lighter is seldom hair.
+    return opened(figure & (_within(difference, SKIN_TOLERANCE) | opened(shaded, 2)), 1)
 
 
 def skin_regions(skin: np.ndarray) -> list[np.ndarray]:
