@@ -23,7 +23,7 @@ def _doubt(face: Face, fit: Fit) -> str | None:
         return "the face is under 30 pixels wide"
     if abs(fit.pose.slant) > TRUSTED_SLANT or abs(fit.pose.tilt) > TRUSTED_TILT:
         return "the face is turned too far away"
-    if face.spread > TRUSTED_SPREAD_MM:
+    if face.log_odds < 2:
         return "the face is hard to make out: it may be hidden, blurred or dark"
     if fit.residual > TRUSTED_RESIDUAL_MM:
         return "the head model does not fit what was found"

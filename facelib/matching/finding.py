@@ -1,4 +1,4 @@
-"""Finding faces: the detector proposes windows, and the surface network closes in on each or rejects it."""
+"""Finding faces: the detector proposes windows, and Face Mesh closes in on each or rejects it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,18 +7,10 @@ import numpy as np
 
 from facelib.geometry.pose import Pose
 from facelib.landmarks.detector import detect, searches
-from facelib.landmarks.surface import CENTRE, WINDOW_MM, surface_points
+from facelib.landmarks.face_mesh import face_mesh, window_round
 from facelib.landmarks.window import Window
 from facelib.matching.cues import Cues
-from facelib.model.head import head
-
-CUE_WEIGHT = 0.1
-MIN_CELLS = 120
-"""A whole face fills about 400 of the network's cells."""
-MAX_SPREAD_MM, MAX_MISFIT_MM = 4.0, 4.5
-"""Past these, the network is too unsure, or its points are too unlike any head, for there to be a face."""
-MIN_SCALE = 0.1
-"""In pixels a millimetre: a face about 15 pixels wide."""
+from facelib.matching.mesh_cues import mesh_cues
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,59 +19,35 @@ class Face:
 
     window: Window
     cues: Cues
+    log_odds: float
 
     @property
     def pose(self) -> Pose:
         return self.cues.rough_pose
-
-    @property
-    def spread(self) -> float:
-        return float(np.median(self.cues.spread[:, 0]))
-
-    @property
-    def convincing(self) -> bool:
-        if len(self.cues) < MIN_CELLS or self.spread > MAX_SPREAD_MM or self.pose.scale < MIN_SCALE:
-            return False
-        return bool(np.median(self.cues.misfit(head().mean, self.pose)) < MAX_MISFIT_MM)
 
     def overlaps(self, window: Window) -> bool:
         return np.hypot(window.x - self.window.x, window.y - self.window.y) < 0.35 * self.window.side
 
 
 def window_for(pose: Pose) -> Window:
-    x, y, _ = pose.project(CENTRE)
-    return Window(x, y, WINDOW_MM * pose.scale, pose.roll)
-
-
-def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Face:
-    points = surface_points(pixels, window, mirror=mirror)
-    return Face(window, Cues("surface", points.places, points.seen, points.spread, CUE_WEIGHT))
+    x, y, _ = pose.project(np.array([0, 0, 65.0]))
+    return Window(x, y, 250 * pose.scale, pose.roll)
 
 
 def close_in(pixels: np.ndarray, window: Window) -> Face | None:
-    """Look, move the window to where the face seems to be, and look again until it stays put."""
-    for attempt in range(4):
-        face = look(pixels, window, mirror=attempt % 2 == 1)
-        if len(face.cues) < 20 or face.pose.scale < MIN_SCALE / 2:
-            return None
-        better = window_for(face.pose)
-        shift = np.hypot(better.x - window.x, better.y - window.y) / better.side
-        turn = abs((better.roll - window.roll + 180) % 360 - 180)
-        if attempt and shift < 0.05 and abs(np.log(better.side / window.side)) < 0.12 and turn < 12:
-            return face if face.convincing else None
-        window = better
-    return None
+    """Look, move the window to where the face seems to be, and look again."""
+    for _ in range(3):
+        points, log_odds = face_mesh(pixels, window)
+        window = window_round(points)
+    return Face(window, mesh_cues(points), log_odds) if log_odds > 0 else None
 
 
 def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
-    height, width = pixels.shape[:2]
-    for stage, windows in enumerate(searches(height, width)):
+    for windows in searches(*pixels.shape[:2]):
         found = sorted(
             (d for window in windows for d in detect(pixels, window)), key=lambda d: -d.window.side
         )
-        yield [Window(d.window.x, d.window.y, 1.4 * d.window.side, d.window.roll) for d in found]
-        if stage == 0:  # The detector misses many profiles, but in a portrait the head is easy to come by.
-            yield from ([Window(width / 2, height / 2, share * min(height, width))] for share in (0.85, 1.4))
+        yield [Window(d.window.x, d.window.y, 1.5 * d.window.side, d.window.roll) for d in found]
 
 
 def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Face]:

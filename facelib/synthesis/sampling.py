@@ -11,7 +11,7 @@ from facelib.synthesis.facemap import FaceMap
 
 GRAZING = 0.2
 """Skin that shows less than this share of its area is too slanted to read."""
-MARGIN_MM = 2.0
+MARGIN_MM = 3.0
 """Skin this close to an outline is left out: a small error in the fit would put background there."""
 DEPTH_TOLERANCE_MM = 5.0
 

@@ -30,7 +30,7 @@ def _points(pixels: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _places() -> np.ndarray:
+def frontal_places() -> np.ndarray:
     """Where Face Mesh puts its points on a painted picture of the mean head."""
     mesh = head().mesh()
     raster = rasterise(_VIEW.project(mesh.vertices), mesh.triangles, (512, 512))
@@ -43,5 +43,5 @@ def _places() -> np.ndarray:
 
 
 def fit_frontal(photo: Photo) -> Fit:
-    cues = Cues("landmarks", _places(), _points(photo.pixels), np.tile([1.0, 8.0], (468, 1)), 0.3)
+    cues = Cues("landmarks", frontal_places(), _points(photo.pixels), np.tile([1.0, 8.0], (468, 1)), 0.3)
     return fit_cues([cues], anyone(), cues.rough_pose, iterations=20)
