@@ -2,9 +2,11 @@
 
 Only luminance is used. The departures from the print:
 
-- Each texture is divided by its mean, since the paper's one camera had one exposure and users' do not.
-- Hidden texels are dropped from the basis as well as from the probe, and the error is divided by the
-  weight compared. Otherwise whoever shows least wins.
+- Textures hold the logarithm of luminance. Exposure and shading then add instead of multiplying, and
+  least squares can remove them. Contrast is free too.
+- The paper's basis is empty for one photo, so test A adds six smooth shadings that suit anyone.
+- Hidden texels are dropped from the basis as well as from the probe, and the error is taken as a share of
+  what there was to explain. Otherwise whoever shows least wins.
 - The basis is singular (its columns have a weighted sum of zero), so the solution is damped.
 - Skin that none of a person's photos saw is taken from their other cheek, and counts for less.
 """
@@ -24,7 +26,9 @@ from facelib.synthesis.facemap import deviations, weighted_mean
 from facelib.synthesis.sampling import at_resolution, look_up, projected_area
 
 SIZE = 128
-DAMPING = 0.01
+DAMPING = 1e-4
+BLACK = 0.04
+"""Added before the logarithm, so that noise in the darks stays small."""
 MIRROR_TRUST = 0.3
 
 
@@ -32,11 +36,6 @@ MIRROR_TRUST = 0.3
 def texels() -> Anchors:
     """The paper's N texture points: the texels of a small atlas that lie on the face."""
     return atlas(SIZE).texels[atlas(SIZE).face.ravel()]
-
-
-def _levelled(texture: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, float]:
-    level = max(float((weight * texture).sum() / max(weight.sum(), 1e-9)), 1e-6)
-    return texture / level, level
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +55,8 @@ class Representation:
 def represent(person: Person) -> Representation:
     face, maps = atlas(SIZE).face, person.face_maps(SIZE)
     weights = np.stack([view.weight * face for view in maps])
-    textures = np.stack([_levelled(view.luminance, weight)[0] for view, weight in zip(maps, weights)])
+    textures = np.log(np.stack([view.luminance for view in maps]) + BLACK)
+    textures -= weighted_mean(textures[:, face].T, weights[:, face].T)[:, None, None]
     mean, seen = weighted_mean(textures, weights), np.minimum(2 * weights.sum(0), 1)
     trust = np.stack([seen, MIRROR_TRUST * (1 - seen) * seen[:, ::-1]])
     mean = weighted_mean(np.stack([mean, mean[:, ::-1]]), trust)
@@ -73,43 +73,48 @@ class Comparison:
     weight: np.ndarray
     coefficients: np.ndarray
     """The paper's x: how much of each photo's deviation went into the synthesis."""
-
-    @property
-    def score(self) -> float:
-        """The error of eq. 12 as a similarity: 1 for none, 0 for as much as unrelated textures leave."""
-        if (total := self.weight.sum()) < 1:
-            return -1.0
-        variance = self.weight @ (self.sampled - self.weight @ self.sampled / total) ** 2
-        return float(1 - self.weight @ (self.sampled - self.synthesised) ** 2 / (2 * variance + 1e-9))
+    score: float
+    """√(1 − e / e₀), with e the error of eq. 12 and e₀ what light alone leaves: 1 at best, 0 at worst."""
 
 
 class Sampler:
     """Reads one probe through anyone's shape, at the probe's pose."""
 
     def __init__(self, probe: Probe) -> None:
-        fit = probe.fit
-        pixels, self.pose = at_resolution(
-            cv2.cvtColor(probe.photo.pixels, cv2.COLOR_RGB2GRAY), fit.pose, SIZE / 220
+        mesh, grey = probe.fit.mesh, cv2.cvtColor(probe.photo.pixels, cv2.COLOR_RGB2GRAY)
+        grey, self.pose = at_resolution(grey, probe.fit.pose, SIZE / 220)
+        self.luminance = grey.astype(np.float32) / 255
+        self.weight = projected_area(mesh, self.pose, texels(), grey.shape)
+        self.expression = texels().on(mesh.vertices - probe.fit.shape)
+        self.shadings = (
+            texels().on(np.c_[np.ones(len(mesh.vertices)), mesh.normals, mesh.vertices / 100]).T.copy()
         )
-        self.luminance = pixels.astype(np.float32) / 255
-        weight = projected_area(fit.mesh, self.pose, texels(), pixels.shape)
-        self.visible = np.flatnonzero(weight)
-        self.weight = weight
-        self.expression = texels().on(fit.mesh.vertices - fit.shape)
 
     def compare(self, person: Representation, *, use_basis: bool = True) -> Comparison:
         """Equations 11 and 12: the mix of a person's textures that comes nearest to the probe."""
-        where = self.pose.project(person.points + self.expression)[None, :, :2]
-        sampled, weight = look_up(self.luminance, where)[0], self.weight * person.known
-        basis = person.basis if use_basis else person.basis[:0]
-        texture, level = _levelled(sampled, weight)
-        mean = _levelled(person.mean, weight)[0]
-        weighted = basis * weight
-        damping = (DAMPING * 0.01 * weight.sum() + 1e-9) * np.eye(len(basis))
-        coefficients = np.linalg.solve(weighted @ basis.T + damping, weighted @ (texture - mean))
-        return Comparison(
-            sampled, level * (mean + coefficients.astype(np.float32) @ basis), weight, coefficients
+        sampled = look_up(self.luminance, self.pose.project(person.points + self.expression)[None, :, :2])[0]
+        light, basis = (self.shadings, person.basis) if use_basis else (self.shadings[:1], person.basis[:0])
+        rows, weight = (
+            np.vstack([light, person.mean, basis, np.log(sampled + BLACK)]),
+            self.weight * person.known,
         )
+        gram = ((rows * weight) @ rows.T).astype(float) / (weight.sum() + 1e-9)
+
+        def explain(count: int) -> tuple[np.ndarray, float]:
+            """Least squares for the probe, which is the last row, by the first `count` rows."""
+            damping = np.diag(np.where(np.arange(count) > len(light), DAMPING, 1e-7))
+            solution = np.linalg.solve(gram[:count, :count] + damping, gram[:count, -1])
+            return solution, gram[-1, -1] - solution @ gram[:count, -1]
+
+        (solution, error), (_, by_light_alone) = explain(len(rows) - 1), explain(len(light))
+        contrast = solution[len(light)]
+        score = (
+            np.sqrt(np.clip(1 - error / by_light_alone, 0, 1))
+            if contrast > 0 and by_light_alone > 1e-5
+            else 0
+        )
+        synthesised = np.exp((solution.astype(np.float32) @ rows[:-1]).clip(None, 0.1)) - BLACK
+        return Comparison(sampled, synthesised, weight, solution[len(light) + 1 :], float(score))
 
 
 class Synthesis:
