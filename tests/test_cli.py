@@ -1,0 +1,70 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from facelib.cli.commands import app
+
+
+def run(*words):
+    result = CliRunner().invoke(app, [*map(str, words), "--json"], catch_exceptions=False)
+    return result.exit_code, [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def in_a_process(*words):
+    return subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("matcher", ["default", "paper"])
+def test_bad_files_are_named_and_the_rest_go_on(tmp_path, sample, matcher):
+    (tmp_path / "empty.jpg").touch()
+    files = [tmp_path / "empty.jpg", sample("Oak", "left-25-1"), tmp_path / "missing.jpg"]
+    status, lines = run("pose", *files, "--matcher", matcher)
+    assert (status, [line["file"] for line in lines]) == (1, list(map(str, files)))
+    assert ["error" in line for line in lines] == [True, False, True]
+    assert lines[1]["slant"] == pytest.approx(25, abs=15)
+
+
+def test_enrol_adds_to_a_gallery_and_identify_reads_it(tmp_path, people_folder, sample):
+    archive, gallery = shutil.make_archive(tmp_path / "people", "zip", people_folder), tmp_path / "g"
+    assert run("enrol", gallery, archive)[0] == 0
+    (tmp_path / "more" / "[b]=1+1").mkdir(parents=True)
+    shutil.copy(sample("Fir", "train-01"), tmp_path / "more" / "[b]=1+1")
+    (tmp_path / "more" / "[b]=1+1" / "bad.jpg").write_text("not a picture")
+    assert run("enrol", gallery, tmp_path / "more")[0] == 1
+
+    status, lines = run("identify", gallery, sample("Elm", "right-25-1"), sample("Fir", "front-1"))
+    assert (status, [line["person"] for line in lines]) == (0, ["Elm", "[b]=1+1"])
+    assert len(lines[0]["ranking"]) == 5
+    assert (
+        "[b]=1+1" in CliRunner().invoke(app, ["identify", str(gallery), str(sample("Fir", "front-1"))]).stdout
+    )
+
+
+def test_evaluate_counts_a_refusal_as_a_miss_and_leaves_out_copies(tmp_path, sample):
+    rows = [(sample(name, "train-01"), name, "enrol", "") for name in ("Elm", "Oak")]
+    rows += [(sample(name, "front-1"), name, "probe", "easy") for name in ("Elm", "Oak")]
+    rows += [("missing.jpg", "Elm", "probe", "lost"), (sample("Oak", "train-01"), "Oak", "probe", "copy")]
+    table = ["file,person,role,group", *(",".join(map(str, row)) for row in rows)]
+    (tmp_path / "p.csv").write_text("\n".join(table))
+    status, lines = run("evaluate", tmp_path / "p.csv", "--method", "synthesis")
+    assert {line["group"]: line["rate"] for line in lines if "rate" in line} == {
+        "all": 66.67,
+        "easy": 100,
+        "lost": 0,
+    }
+    assert (status, sum("error" in line for line in lines)) == (1, 2)
+
+
+def test_wrong_usage_and_a_missing_gallery():
+    assert run("identify", "g", "p.jpg", "--method", "guess")[0] == 2
+    done = in_a_process("-m", "facelib", "identify", "nowhere.gallery", "p.jpg")
+    assert (done.returncode, done.stderr) == (1, "facelib: nowhere.gallery: no such gallery\n")
+
+
+def test_help_needs_no_heavy_import():
+    done = in_a_process("-c", "import sys, facelib.cli.commands; print('numpy' in sys.modules)")
+    assert done.stdout == "False\n"
