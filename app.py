@@ -1,0 +1,23 @@
+"""The app's pages. Start it with `facelib`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from facelib.ui.shell import run
+
+
+def main() -> None:
+    run(
+        st.Page("pages/start.py", title="Start", default=True),
+        st.Page("pages/upload.py", title="Upload"),
+        st.Page("pages/face_model.py", title="Face model"),
+        st.Page("pages/pose_matching.py", title="Pose matching"),
+        st.Page("pages/synthesis.py", title="Synthesis"),
+        st.Page("pages/recognition.py", title="Recognition"),
+    )
+
+
+# Without this wrapper, a link into `pages/` on a server that has just started would bypass `main`.
+app = st.App(main)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Charts of energies, scores and rates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from facelib.experiments.study import Results
+from facelib.experiments.table1 import Table
+from facelib.figures.style import BLUE, GREY, ORANGE, SERIES, chart, css, literal
+from facelib.geometry.solver import Step
+from facelib.recognition.interface import Match
+
+TEST_NAMES = {"A": "A: synthesis", "B": "B: mean texture", "C": "C: eigenfaces"}
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+"""So that no series is told from another by its colour alone."""
+
+
+def _series(figure: go.Figure, number: int, name: str, x: Sequence[float], y: Sequence[float]) -> None:
+    line = {"color": css(SERIES[number % len(SERIES)]), "width": 3}
+    marker = {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 9}
+    figure.add_scatter(x=list(x), y=list(y), name=name, mode="lines+markers", line=line, marker=marker)
+
+
+def energies(history: Sequence[Step], iteration: int) -> go.Figure:
+    """Each term of the objective through a fit, with a line at one iteration."""
+    figure = chart("Iteration", "Energy (no unit)", height=440)
+    for number, name in enumerate(history[-1].energies):
+        values = [step.energies.get(name, np.nan) for step in history]
+        _series(figure, number, name, range(len(history)), values)
+    now = {"x0": iteration, "x1": iteration, "y0": 0, "y1": 1, "yref": "paper"}
+    return figure.update_layout(
+        shapes=[now | {"type": "line", "line": {"color": css(GREY), "width": 3, "dash": "dot"}}],
+        xaxis={"dtick": 1 if len(history) < 12 else 5},
+        yaxis={"rangemode": "tozero"},
+    )
+
+
+def ranking(match: Match, *, most: int = 15) -> go.Figure:
+    """The leading scores, and the threshold that the first must pass."""
+    leaders = match.ranking[:most]
+    figure = chart("Score (1 is a perfect match)", "Candidate", height=130 + 28 * len(leaders))
+    figure.add_bar(
+        x=[score for _, score in leaders],
+        y=[literal(person) for person, _ in leaders],
+        orientation="h",
+        marker_color=[css(BLUE if person == match.person else GREY) for person, _ in leaders],
+        texttemplate="%{x:.2f}",
+        hoverinfo="skip",
+    )
+    figure.add_vline(match.threshold, line={"color": css(ORANGE), "width": 3, "dash": "dash"})
+    figure.add_annotation(
+        x=match.threshold, y=1, yref="paper", yanchor="bottom", text="threshold", showarrow=False
+    )
+    lowest = min(0, leaders[-1].score, match.threshold)
+    return figure.update_layout(xaxis_range=[lowest, 1], yaxis={"type": "category", "autorange": "reversed"})
+
+
+def similarity(results: Results) -> go.Figure:
+    names = [literal(name) for name in results.people]
+    figure = chart("Compared with", "Test photos of", height=min(260 + 24 * len(names), 760))
+    figure.add_heatmap(
+        z=results.similarity(),
+        x=names,
+        y=names,
+        colorscale="Cividis",
+        colorbar={"title": {"text": "Mean score"}},
+        hovertemplate="%{y} against %{x}: %{z:.2f}<extra></extra>",
+        xgap=1,
+        ygap=1,
+    )
+    axis = {"type": "category", "showgrid": False}
+    return figure.update_layout(xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+
+
+def rates(table: Table) -> go.Figure:
+    """Table 1 as one curve a test."""
+    figure = chart("Training photos a person", "Right person first (%)")
+    for number, (test, row) in enumerate(table.items()):
+        _series(figure, number, TEST_NAMES[test], list(row), [round(rate, 1) for rate in row.values()])
+    counts = sorted({count for row in table.values() for count in row})
+    return figure.update_layout(xaxis={"tickvals": counts}, yaxis={"range": [0, 104]})

@@ -1,0 +1,1 @@
+"""The building blocks of the app. Nothing else in facelib imports Streamlit."""

@@ -1,0 +1,48 @@
+"""Two things that Streamlit lacks: a 3D view that keeps its camera, and a picture that can be clicked."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.components.v1 import declare_component
+from streamlit.components.v2 import component
+
+from facelib.ui.cells import data_address
+
+WEB = Path(__file__).parent / "web"
+
+
+def _script(name: str) -> Callable:
+    return component(f"facelib_{name}", js=(WEB / f"{name}.js").read_text("utf-8"), isolate_styles=False)
+
+
+def _plotly_address() -> str:
+    """Serve the plotly.js that came with the Python package, so that no other host is asked for it."""
+    served = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
+    return str(
+        Path("/", st.get_option("server.baseUrlPath"), "component", served.name, "plotly.min.js").as_posix()
+    )
+
+
+def viewer(figure: go.Figure, *, key: str, height: int = 540) -> None:
+    """Show a 3D figure. Unlike `st.plotly_chart`, it leaves the camera alone when the figure changes."""
+    _script("viewer")(
+        key=key, data={"figure": figure.to_json(), "plotly": _plotly_address(), "height": height}
+    )
+    st.caption("Drag to turn. Pinch, or hold Ctrl and scroll, to zoom.")
+
+
+def clickable(
+    picture: np.ndarray, description: str, on_click: Callable[[float, float], None], *, key: str
+) -> None:
+    """Show a picture. A click calls `on_click` with its shares of the width and height, then reruns."""
+
+    def clicked() -> None:
+        if place := st.session_state[key].get("click"):
+            on_click(*map(float, place))
+
+    data = {"picture": data_address(picture), "description": description}
+    _script("clickable")(key=key, data=data, on_click_change=clicked)

@@ -1,0 +1,92 @@
+"""Controls that keep their values from page to page."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import Field, fields
+from typing import Any, NoReturn, TypeVar
+
+import streamlit as st
+from streamlit.errors import StreamlitAPIException
+
+T = TypeVar("T")
+FRAME_SECONDS = 0.25
+
+
+def slider(label: str, low: float, high: float, default: float, *, key: str, **options: Any) -> Any:
+    return st.slider(label, low, high, default, key=key, persist_state="session", **options)
+
+
+def angle(label: str, limit: int, default: int = 0, *, key: str, **options: Any) -> int:
+    return slider(label, -limit, limit, default, key=key, format="%d°", **options)
+
+
+def switch(label: str, options: Sequence[T], *, key: str, default: T | None = None, **look: Any) -> T:
+    """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = options[0] if default is None else default
+    return st.segmented_control(label, options, required=True, key=key, persist_state="session", **look)
+
+
+def menu(
+    label: str, options: Sequence[T], *, key: str, default: T | None = None, words: Callable[[T], str] = str
+) -> T:
+    """One of many options, which may be a user's text."""
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = default if default in options else options[0]
+    return st.selectbox(label, options, format_func=words, key=key, persist_state="session")
+
+
+def _key(setting: Field) -> str:
+    return setting.name.replace("_", "-")
+
+
+def current(kind: type[T]) -> T:
+    """A settings dataclass as its sliders stand."""
+    settings = fields(kind)  # type: ignore[arg-type]
+    return kind(**{each.name: st.session_state.get(_key(each), each.default) for each in settings})
+
+
+def sliders(kind: type[T], *names: str) -> T:
+    """A row of sliders for the named fields of a settings dataclass, and the settings that result."""
+    settings: dict[str, Any] = {each.name: each for each in fields(kind)}  # type: ignore[arg-type]
+    for column, name in zip(st.columns(len(names), gap="medium"), names):
+        each, label = settings[name], name.replace("_", " ").capitalize()
+        low, high, words = (each.metadata[key] for key in ("low", "high", "help"))
+        with column:
+            slider(label, low, high, each.default, key=_key(each), help=words)
+    return current(kind)
+
+
+def reset_button(values: Mapping[str, object], *, key: str, label: str = "Reset") -> None:
+    """A button that gives these values to the controls with these keys."""
+    st.button(label, key=key, on_click=lambda: st.session_state.update(values))
+
+
+def rerun_with(values: Mapping[str, object]) -> NoReturn:
+    """Run the page again with these values in its controls, even in those that are drawn already."""
+    st.session_state["next-values"] = dict(values)
+    st.rerun()
+
+
+def take_next_values() -> None:
+    st.session_state.update(st.session_state.pop("next-values", {}))
+
+
+@contextmanager
+def player(label: str, last: int, *, key: str) -> Iterator[int]:
+    """A slider from 0 to `last` with a play button. Draw the step that it gives inside the block."""
+    upcoming = st.session_state.pop(f"{key}-next", None)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if st.button("Play", type="primary", icon=":material/play_arrow:", key=f"{key}-play"):
+            upcoming = 0
+        if upcoming is not None or key not in st.session_state:
+            st.session_state[key] = last if upcoming is None else upcoming
+        step = min(st.slider(label, 0, max(last, 1), key=key), last)
+    yield step
+    if upcoming is not None and step < last:
+        time.sleep(FRAME_SECONDS)
+        st.session_state[f"{key}-next"] = step + 1
+        with suppress(StreamlitAPIException):  # Raised if the whole page is running, which ends the show.
+            st.rerun(scope="fragment")
+        del st.session_state[f"{key}-next"]

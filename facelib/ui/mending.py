@@ -1,0 +1,67 @@
+"""Correcting a fit by hand: pin landmarks with clicks, and turn the head with sliders."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from facelib.figures.overlays import with_landmarks
+from facelib.figures.pictures import Frame
+from facelib.matching.correction import pin
+from facelib.matching.fit import Fit
+from facelib.model.head import head
+from facelib.settings import Matching
+from facelib.ui.cells import notice
+from facelib.ui.components import clickable
+from facelib.ui.networks import best_matcher
+from facelib.ui.shots import Shot
+from facelib.ui.workspace import workspace
+
+LANDMARKS = {
+    "nose_tip": "Tip of the nose",
+    "right_eye_outer": "Their right eye, outer corner",
+    "right_eye_inner": "Their right eye, inner corner",
+    "left_eye_inner": "Their left eye, inner corner",
+    "left_eye_outer": "Their left eye, outer corner",
+    "mouth_right": "Their mouth, right corner",
+    "mouth_left": "Their mouth, left corner",
+}
+
+
+def turned(fit: Fit, slant: float, tilt: float, roll: float) -> Fit:
+    """Turned by so many more degrees, about the tip of the nose, so that the face stays where it is."""
+    old, nose = fit.pose, fit.mesh.vertices[head().landmarks["nose_tip"]]
+    new = replace(old, slant=old.slant + slant, tilt=old.tilt + tilt, roll=old.roll + roll)
+    across, down, _ = old.project(nose) - new.project(nose)
+    return fit.moved(replace(new, x=new.x + across, y=new.y + down))
+
+
+def mend(shot: Shot, fit: Fit) -> None:
+    """The controls and the picture. Nothing changes elsewhere until the user keeps the result."""
+    space = workspace()
+    draft = f"{shot.digest}-{space.revision}"
+    pins: dict[str, tuple[float, float]] = st.session_state.setdefault(f"pins-{draft}", {})
+    picture, controls = st.columns([6, 5], gap="large")
+    with controls:
+        landmark = st.selectbox("Point to place", list(LANDMARKS), format_func=LANDMARKS.__getitem__)
+        turns = [
+            st.slider(f"Add {name}", -45, 45, 0, format="%d°", key=f"{name}-{draft}")
+            for name in ("slant", "tilt", "roll")
+        ]
+        whole = st.toggle("Show the whole photo")
+        mended, changed = turned(pin(fit, pins) if pins else fit, *turns), bool(pins or any(turns))
+        with st.container(horizontal=True):
+            if st.button("Keep this fit", type="primary", disabled=not (changed or fit.doubt)):
+                space.put(shot, shot.corrected(mended))
+                st.rerun()
+            if st.button("Back to the automatic fit", disabled=not (changed or shot.by_hand)):
+                space.put(shot, shot.matched(Matching(best_matcher(), shot.face)))
+                st.rerun()
+        if shot.by_hand:
+            notice("Every page now uses your fit of this photo.", good=True)
+    frame = Frame.of(space.photo(shot).pixels, None if whole else fit.pose, size=640)
+
+    def place(across: float, down: float) -> None:
+        pins[landmark] = frame.to_photo(across, down)
+
+    with picture:
+        clickable(with_landmarks(frame, mended, landmark), "The photo with its fit", place, key="mend")

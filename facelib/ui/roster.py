@@ -1,0 +1,73 @@
+"""The table of who is who, and the thumbnails that go with it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from facelib.files.collections import tidy_name
+from facelib.settings import Matching
+from facelib.ui.cells import Tile, pictures
+from facelib.ui.networks import best_matcher
+from facelib.ui.shots import Shot
+from facelib.ui.workspace import Workspace
+
+A_PAGE = 18
+
+
+def _table(shots: Mapping[str, Shot]) -> pd.DataFrame:
+    rows = [
+        (number, shot.name, shot.person, shot.to_enrol, shot.face, shot.status, False)
+        for number, shot in enumerate(shots.values(), 1)
+    ]
+    return pd.DataFrame(rows, list(shots), ["No.", "File", "Person", "Enrol", "Face", "Status", "Remove"])
+
+
+def apply_edits(space: Workspace, table: pd.DataFrame) -> bool:
+    """Give the shots the table's names, roles and faces. Returns whether any of them changed."""
+    before = dict(space.shots)
+    for key, row in table.fillna({"Person": "", "Face": 1}).iterrows():
+        shot, person = space.shots[key], tidy_name(row["Person"])
+        if (person, row["Enrol"]) != (shot.person, shot.to_enrol):
+            shot = replace(shot, person=person, to_enrol=bool(row["Enrol"]))
+        if row["Face"] != shot.face:
+            shot = shot.matched(Matching(best_matcher(), int(row["Face"])))
+        space.shots[key] = shot
+    if changed := space.shots != before:
+        space.commit()
+    return changed
+
+
+def show_table(shots: Sequence[Shot]) -> None:
+    st.dataframe(_table({shot.digest: shot for shot in shots}).drop(columns="Remove"), hide_index=True)
+
+
+def edit_table(space: Workspace) -> None:
+    columns = {
+        "Person": st.column_config.TextColumn(help="Double-click to type a name.", width="medium"),
+        "Enrol": st.column_config.CheckboxColumn(help="Untick to keep a photo back for testing."),
+        "Face": st.column_config.NumberColumn(help="1 is the largest.", min_value=1, max_value=20, step=1),
+    }
+    table = st.data_editor(
+        _table(space.shots),
+        key=f"roster-{space.revision}",
+        hide_index=True,
+        disabled=["No.", "File", "Status"],
+        column_config=columns,
+    )
+    if apply_edits(space, table):
+        st.rerun()
+    ticked, everything = list(table.index[table["Remove"]]), list(space.shots)
+    with st.container(horizontal=True):
+        st.button("Remove the ticked photos", disabled=not ticked, on_click=space.remove, args=(ticked,))
+        with st.popover("Remove everything"):
+            st.button("Yes, remove every photo", on_click=space.remove, args=(everything,))
+
+
+def thumbnails(shots: Sequence[Shot]) -> None:
+    pages = -(-len(shots) // A_PAGE)
+    first = A_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
+    shown = enumerate(shots[first : first + A_PAGE], first + 1)
+    tiles = [Tile(shot.thumbnail, f"{number}. {shot.person or '?'}", shot.status) for number, shot in shown]
+    pictures(tiles, across=6)

@@ -1,0 +1,98 @@
+"""The synthetic people. They are public, so each photo is fitted once for all visitors."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import PurePosixPath
+
+from facelib.batch import attempt_each
+from facelib.errors import Refused
+from facelib.experiments.study import Progress, Study
+from facelib.files.protocols import Row, read_protocol
+from facelib.files.samples import SAMPLES
+from facelib.geometry.pose import Pose
+from facelib.recognition.gallery import Gallery
+from facelib.recognition.person import Person
+from facelib.settings import Matcher
+from facelib.ui.jobs import Job, once
+from facelib.ui.shots import Shot
+
+PROTOCOL = SAMPLES / "protocol.csv"
+TRAINING_PHOTOS = 10
+FIRST_PHOTOS = 3
+"""The front and both sides: enough for a first answer, and quick to fit."""
+
+
+@cache
+def _rows() -> dict[str, dict[str, Row]]:
+    """By person, and then by the photo's name without its suffix."""
+    rows: dict[str, dict[str, Row]] = {}
+    for row in read_protocol(PROTOCOL):
+        rows.setdefault(row.entry.person, {})[PurePosixPath(row.entry.path).stem] = row
+    return rows
+
+
+@cache
+def _true_poses() -> dict[str, Pose]:
+    lines = csv.DictReader(PROTOCOL.read_text("utf-8").splitlines())
+    return {line["file"]: Pose(*(float(line[name]) for name in ("slant", "tilt", "roll"))) for line in lines}
+
+
+def names() -> list[str]:
+    return sorted(_rows())
+
+
+def photos(name: str, role: str) -> list[str]:
+    """The names of one person's photos to "enrol" or to "probe" with."""
+    return [photo for photo, row in _rows()[name].items() if row.role == role]
+
+
+@once
+def shot(name: str, photo: str, matcher: Matcher) -> Shot:
+    row = _rows()[name][photo]
+    fitted = Shot.read(row.entry, matcher)
+    pose = _true_poses()[row.entry.path]
+    return replace(fitted, name=f"{name}/{photo}", to_enrol=row.role == "enrol", true_pose=pose)
+
+
+@once
+def person(name: str, count: int, matcher: Matcher) -> Person:
+    """Someone as known from their first `count` training photos, less any that could not be fitted."""
+    shots = [shot(name, photo, matcher) for photo in photos(name, "enrol")[:count]]
+    return Person(name, tuple(each.view for each in shots if each.view and each.enrolled))
+
+
+@once
+def gallery(count: int, matcher: Matcher) -> Gallery:
+    people = (known for _, known in attempt_each(lambda name: person(name, count, matcher), names()))
+    return Gallery({each.name: each for each in people if isinstance(each, Person) and each.views})
+
+
+def _every(role: str, matcher: Matcher, progress: Progress) -> Iterator[Shot]:
+    """One photo at a time, which leaves the other cores to the pages."""
+    wanted = [(name, photo) for name in names() for photo in photos(name, role)]
+    wanted.sort(key=lambda pair: pair[1])  # Everyone's first photo is needed before anyone's tenth.
+    for done, (name, photo) in enumerate(wanted, 1):
+        try:
+            yield shot(name, photo, matcher)
+        except Refused:
+            continue
+        progress(done, len(wanted))
+
+
+def study(matcher: Matcher, progress: Progress) -> Study:
+    cases = tuple(each.case for each in _every("probe", matcher, progress))
+    return Study(tuple(gallery(TRAINING_PHOTOS, matcher).enrolments()), cases)
+
+
+@once
+def warm_up(matcher: Matcher) -> Job[None]:
+    """Fit the training photos in the background, before a page asks for them."""
+
+    def work(progress: Progress) -> None:
+        for _ in _every("enrol", matcher, progress):
+            pass
+        gallery(TRAINING_PHOTOS, matcher).recogniser()
+
+    return Job(work)

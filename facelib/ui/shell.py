@@ -1,0 +1,47 @@
+"""What surrounds every page: the navigation, the style, and news of the networks and the gallery."""
+
+import streamlit as st
+from PIL import Image
+from streamlit.navigation.page import StreamlitPage
+
+from facelib.figures.overlays import clay
+from facelib.landmarks.networks import models_present
+from facelib.model.head import head
+from facelib.synthesis.render import portrait_pose
+from facelib.ui import samples
+from facelib.ui.cells import notice
+from facelib.ui.components import WEB
+from facelib.ui.controls import take_next_values
+from facelib.ui.jobs import once
+from facelib.ui.networks import best_matcher, why_missing
+from facelib.ui.workspace import workspace
+
+
+@once
+def _icon() -> Image.Image:
+    """Our own, because Streamlit fetches its named icons from another host."""
+    return Image.fromarray(clay(head().mesh(), portrait_pose(25, size=64), 64))
+
+
+def _news() -> None:
+    if not models_present():
+        with st.spinner("Fetching the face-finding networks. This happens once, and takes 36 MB."):
+            if reason := why_missing():
+                notice(f"{reason} The app uses it now, and it needs a plain background.")
+    if problem := workspace().file_problem:
+        notice(f"The gallery file is not being saved. {problem}")
+    if workspace().unsaved:
+        st.page_link(
+            "pages/upload.py", label=":orange-badge[Unsaved work] Save your gallery on the Upload page"
+        )
+
+
+def run(*pages: StreamlitPage) -> None:
+    page = st.navigation(list(pages), position="top")
+    st.set_page_config(f"{page.title} · facelib", _icon(), layout="wide")
+    st.html(WEB / "style.css")
+    take_next_values()
+    with st.container():  # Always there, so that news does not shift the page and restart its 3D views.
+        _news()
+    samples.warm_up(best_matcher())
+    page.run()

@@ -1,0 +1,151 @@
+"""One visitor's photos and people. They live in that visitor's session and nowhere else."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from facelib.errors import Refused
+from facelib.experiments.study import Study
+from facelib.files.photos import Photo
+from facelib.recognition.gallery import Gallery
+from facelib.recognition.person import Person
+from facelib.recognition.store import Enrolment
+from facelib.ui import samples
+from facelib.ui.gallery_file import GalleryFile
+from facelib.ui.networks import best_matcher
+from facelib.ui.shots import Shot
+
+T = TypeVar("T")
+REMEMBERED = 16
+
+
+def _enrolments(shots: Iterable[Shot]) -> list[Enrolment]:
+    return [(shot.person, shot.view) for shot in shots if shot.view and shot.enrolled]
+
+
+@dataclass(eq=False)
+class Workspace:
+    """Change `shots`, then call `commit`."""
+
+    file: GalleryFile | None = None
+    shots: dict[str, Shot] = field(default_factory=dict)
+    """By digest."""
+    corrected_samples: dict[str, Shot] = field(default_factory=dict)
+    gallery: Gallery = field(default_factory=Gallery)
+    revision: int = 0
+    file_problem: str = ""
+    _saved: set[Enrolment] = field(default_factory=set)
+    _memory: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict)
+
+    def __post_init__(self) -> None:
+        if self.file:
+            try:
+                self.load(self.file.read(), already_saved=True)
+            except Refused as refusal:
+                self.file, self.file_problem = None, str(refusal)
+
+    @property
+    def saves_itself(self) -> bool:
+        return bool(self.file and self.file.writable)
+
+    @property
+    def unsaved(self) -> bool:
+        enrolments = set(self.gallery.enrolments())
+        return bool(enrolments or self.saves_itself) and enrolments != self._saved
+
+    def mark_saved(self) -> None:
+        self._saved = set(self.gallery.enrolments())
+
+    def load(self, enrolments: Iterable[Enrolment], *, already_saved: bool) -> None:
+        """Add the views of a gallery file to what is here."""
+        for person, view in enrolments:
+            known = self.shots.get(view.digest)
+            if known and known.enrolled and known.person == person:
+                continue
+            # Two people may have been enrolled from one group photo.
+            self.shots[f"{view.digest} {person}" if known else view.digest] = Shot.from_view(person, view)
+            if already_saved:
+                self._saved.add((person, view))
+        self.commit()
+
+    def put(self, old: Shot, new: Shot) -> None:
+        """Let one shot take another's place on every page."""
+        if old.synthetic:
+            self.corrected_samples[old.digest] = new
+        self.shots = {key: new if shot is old else shot for key, shot in self.shots.items()}
+        self.commit()
+
+    def remove(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            del self.shots[key]
+        self._memory.clear()
+        self.commit()
+
+    def commit(self) -> None:
+        """Bring the gallery, and its file if it has one, into line with the shots."""
+        before, people = self.gallery.people, Gallery().adding(_enrolments(self.shots.values())).people
+        unchanged = {n: before[n] for n in people if n in before and before[n].views == people[n].views}
+        self.gallery = Gallery({**people, **unchanged})  # They keep what has been worked out for them.
+        self.revision += 1
+        if self.file and self.file.writable:
+            enrolments = list(self.gallery.enrolments())
+            added = [each for each in enrolments if each not in self._saved]
+            try:
+                self.file.change(added=added, removed=self._saved.difference(enrolments))
+            except Refused as refusal:
+                self.file_problem = str(refusal)
+            else:
+                self.file_problem = ""
+                self.mark_saved()
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, kept for this visitor alone until newer results push it out."""
+        value = self._memory.pop(key) if key in self._memory else make()
+        self._memory[key] = value
+        while len(self._memory) > REMEMBERED:
+            self._memory.popitem(last=False)
+        return value
+
+    def photo(self, shot: Shot) -> Photo:
+        return self.remember(("photo", shot.digest, len(shot.data)), lambda: shot.photo)
+
+    def sample(self, name: str, photo: str) -> Shot:
+        shot = samples.shot(name, photo, best_matcher())
+        return self.corrected_samples.get(shot.digest, shot)
+
+    def sample_person(self, name: str, count: int) -> Person:
+        """From their first `count` training photos, with this visitor's corrections."""
+        if not any(shot.person == name and shot.to_enrol for shot in self.corrected_samples.values()):
+            return samples.person(name, count, best_matcher())
+        shots = [self.sample(name, photo) for photo in samples.photos(name, "enrol")[:count]]
+        views = tuple(view for _, view in _enrolments(shots))
+        return self.remember(("person", views), lambda: Person(name, views))
+
+    def sample_gallery(self, count: int) -> Gallery:
+        shared = samples.gallery(count, best_matcher())
+        if not self.corrected_samples:
+            return shared
+        people = tuple(self.sample_person(name, count) for name in samples.names())
+        return self.remember(people, lambda: Gallery({each.name: each for each in people if each.views}))
+
+    def study(self) -> Study:
+        """The visitor's people, tested on their named photos that are not enrolled.
+
+        If there are none, the last photo of everyone who has several is held back for the purpose.
+        """
+        known = [shot for shot in self.shots.values() if shot.person in self.gallery.people]
+        tests = [shot for shot in known if not shot.to_enrol]
+        if not tests:
+            last = {person.views[-1] for person in self.gallery.people.values() if len(person.views) > 1}
+            tests = [shot for shot in known if shot.view in last]
+        training = _enrolments(shot for shot in known if shot not in tests)
+        return Study(tuple(training), tuple(shot.case for shot in tests))
+
+
+def workspace() -> Workspace:
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace(GalleryFile.from_environment())
+    return st.session_state["workspace"]

@@ -1,0 +1,139 @@
+"""Matching the model to a photo (Lee and Ranganath, §3.2 and §4.2)."""
+
+import streamlit as st
+
+from facelib.errors import FacelibError, ModelsMissing
+from facelib.figures import charts, features
+from facelib.figures.overlays import Part, clay, with_fit
+from facelib.figures.pictures import Frame
+from facelib.matching.fit import Fit
+from facelib.matching.match import match
+from facelib.matching.paper import Features, PaperMatching, find_features, match_paper
+from facelib.settings import Matcher, Matching
+from facelib.ui.answers import probe_of
+from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot
+from facelib.ui.controls import current, player, sliders, switch
+from facelib.ui.mending import mend
+from facelib.ui.networks import why_missing
+from facelib.ui.pickers import choose_shot
+from facelib.ui.workspace import workspace
+
+MATCHERS = {Matcher.PAPER: "The paper's matcher", Matcher.DEFAULT: "The default matcher"}
+ANGLES = ("slant", "tilt", "roll")
+
+opening(
+    "Pose matching", "Which way is the head turned? We move and bend the model until it lies on the face."
+)
+shot = choose_shot()
+if not (probe := probe_of(shot)):
+    st.stop()
+photo, fit_in_use, remember = probe.photo, probe.fit, workspace().remember
+frame = Frame.of(photo.pixels, fit_in_use.pose)
+
+
+def seen(settings: PaperMatching) -> Features:
+    key = "features", shot.digest, shot.face, settings
+    return remember(key, lambda: find_features(photo, settings, face=shot.face))
+
+
+def fit_by(matcher: Matcher) -> Fit:
+    if matcher is Matcher.PAPER:
+        settings = current(PaperMatching)
+        return remember(
+            (shot.digest, shot.face, settings), lambda: match_paper(photo, settings, face=shot.face)
+        )
+    if why_missing():
+        raise ModelsMissing("it cannot run without its networks.")
+    return remember((shot.digest, shot.face), lambda: match(photo, Matching(matcher, shot.face)))
+
+
+@cell("Skin, regions and edges", whole_page=True)
+def regions() -> None:
+    """The paper's matcher uses no learning. It finds the skin by its colour, and inside the skin it marks
+    the edges and the dark, bright and lip-coloured patches."""
+    found = seen(sliders(PaperMatching, "canny_threshold", "field_width"))
+    pictures(
+        [
+            Tile(features.skin(found), "Skin"),
+            Tile(features.regions(found), "Regions", "blue is dark, white is bright, orange is lip"),
+            Tile(features.edges(found), "Canny edges"),
+        ]
+    )
+
+
+@cell("Potential fields", r"\Phi(x, y) = \exp\left(-\,d(x, y)^2 \,/\, 2\sigma^2\right)")
+def potentials() -> None:
+    """Each feature pulls on the model's points of its own kind, from a distance $d$. Wide fields catch the
+    model and narrow ones settle it. The paper prints no formula, so this one is ours."""
+    found = seen(current(PaperMatching))
+    coarse, fine = found.levels[0], found.levels[-1]
+    pictures(
+        [
+            Tile(features.edge_field(found, coarse), "Edge field", "coarse"),
+            Tile(features.edge_field(found, fine), "Edge field", "fine"),
+            Tile(features.colour_field(found, coarse), "Colour fields", "coarse"),
+            Tile(features.colour_field(found, fine), "Colour fields", "fine"),
+        ]
+    )
+
+
+@cell(
+    "Two matchers",
+    r"E = w_e \sum_{\text{edge points}} (1 - \Phi) + w_c \sum_{\text{colour points}} (1 - \Phi)"
+    r"+ w_d \lVert \xi \rVert^2",
+    whole_page=True,
+)
+def both() -> None:
+    """The paper's matcher minimises these three energies. The default matcher gives the same solver points
+    from a neural network, and so copes with clutter and poor light (figures 5 and 8)."""
+    sliders(PaperMatching, "edge_weight", "colour_weight", "deformation_weight")
+    poses = {}
+    for column, (matcher, title) in zip(st.columns(2, gap="medium"), MATCHERS.items()):
+        with column:
+            try:
+                fit = fit_by(matcher)
+            except FacelibError as error:
+                notice(f"{title}: {error}")
+                continue
+            poses[title] = fit.pose
+            bare = clay(fit.mesh, frame.from_photo(fit.pose), len(frame.pixels))
+            pictures([Tile(with_fit(frame, fit), title), Tile(bare, detail="the head that it found")])
+            if fit.doubt:
+                notice(f"Doubtful: {fit.doubt}.")
+    if shot.by_hand:
+        poses["Your correction"] = fit_in_use.pose
+    if shot.true_pose:
+        poses["Truth, as this synthetic photo was made"] = shot.true_pose
+    st.table(
+        {name.capitalize(): {who: f"{getattr(p, name):+.1f}°" for who, p in poses.items()} for name in ANGLES}
+    )
+
+
+@cell("Step by step")
+def iterations() -> None:
+    """Each iteration moves the model downhill (figure 4). In the paper's matcher the energy jumps up
+    whenever the fields narrow, and then falls again."""
+    fit = fit_by(
+        switch(
+            "Matcher",
+            [Matcher.PAPER] if why_missing() else list(MATCHERS),
+            key="played",
+            format_func=MATCHERS.get,
+        )
+    )
+    last = len(fit.history) - 1
+    with player("Iteration", last, key=f"iteration-{shot.digest}-{last}") as step:
+        picture, chart = st.columns([2, 3], gap="large")
+        with picture:
+            pictures([Tile(with_fit(frame, fit.at(step), [Part.EDGE, Part.COLOUR]), f"Iteration {step}")])
+        with chart:
+            plot(charts.energies(fit.history, step), key="energies")
+
+
+@cell("Correct it by hand")
+def by_hand() -> None:
+    """This is the fit that the other pages use. If it is wrong, choose a point and click where it belongs.
+    One point drags the head, and several turn it."""
+    if fit_in_use.doubt:
+        notice(f"This fit is doubtful: {fit_in_use.doubt}.")
+    mend(shot, fit_in_use)

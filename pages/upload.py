@@ -1,0 +1,93 @@
+"""Bringing in photos, saying who is who, and keeping the gallery."""
+
+import streamlit as st
+
+from facelib.errors import Refused
+from facelib.recognition import store
+from facelib.ui import intake, roster, samples
+from facelib.ui.cells import cell, notice, opening
+from facelib.ui.controls import rerun_with, switch
+from facelib.ui.pickers import YOURS
+from facelib.ui.workspace import workspace
+
+space = workspace()
+opening(
+    "Upload",
+    """
+    Add a photo or two of each person, with their consent. One from the front and one from each side work
+    best. The photos go to the computer that runs this app and no further, and no other visitor sees them.
+    """,
+)
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    source = switch("From", ["Photos or a ZIP", "A folder", "The camera"], key="source")
+    name = st.text_input(
+        "Who is in them?", placeholder="A name, or leave it to the file names", key=intake.fresh_key("name")
+    )
+if source == "The camera":
+    taken = st.camera_input(
+        "Look at the camera", key=intake.fresh_key("camera"), resolution="720p", width=640
+    )
+    files = [taken] if taken else []
+else:
+    files = st.file_uploader(
+        "A subfolder for each person names them, and so does a file name such as `ada_01.jpg`.",
+        accept_multiple_files="directory" if source == "A folder" else True,
+        key=intake.fresh_key(source),
+    )
+if files:
+    keys = intake.take(files, person=name)
+    # Turning for the next snapshot should not mean typing the name again.
+    same_name = {intake.fresh_key("name"): name} if source == "The camera" else {}
+    rerun_with(same_name | ({"people": YOURS, "photos": YOURS, "own-photo": keys[-1]} if keys else {}))
+intake.show_refusals()
+
+
+@cell("Who is who", whole_page=True)
+def who_is_who() -> None:
+    """A photo is enrolled as soon as it has a name and a good fit. The lines should lie on the face: if they
+    do not, mend the fit on the Pose matching page. If they lie on the wrong face, change its number."""
+    if not space.shots:
+        example = [
+            space.sample(person, photo)
+            for person in samples.names()[:2]
+            for photo in samples.photos(person, "enrol")[:3]
+        ]
+        notice("An example, with two synthetic people. Your own photos will take its place.", good=True)
+        roster.thumbnails(example)
+        roster.show_table(example)
+        return
+    people, photos = len(space.gallery.people), sum(shot.enrolled for shot in space.shots.values())
+    notice(f"People enrolled: {people}. Photos enrolled: {photos} of {len(space.shots)}.", good=people > 0)
+    roster.thumbnails(list(space.shots.values()))
+    roster.edit_table(space)
+    st.page_link("pages/recognition.py", label="**Next: recognise a new photo** →")
+
+
+@cell("Save and load", whole_page=True)
+def save_and_load() -> None:
+    """A gallery file holds the enrolled photos, cut down to the head, with their names and fits.
+    The command line reads the same file."""
+    if space.file and space.saves_itself:
+        notice(f"Every change is saved to {space.file.path}.", good=True)
+    elif space.unsaved:
+        notice("Your gallery is only in memory. It is lost when you reload or close this tab.")
+    load, save = st.columns([3, 1], gap="medium", vertical_alignment="center")
+    save.download_button(
+        "Save the gallery",
+        space.gallery.to_bytes,
+        "people.gallery",
+        on_click="rerun" if space.saves_itself else space.mark_saved,
+        disabled=not space.gallery.people,
+        type="primary",
+        width="stretch",
+        icon=":material/download:",
+    )
+    if file := load.file_uploader("Add the people in a gallery file", key=intake.fresh_key("gallery")):
+        try:
+            space.load(store.from_bytes(file.getvalue(), file.name), already_saved=not space.saves_itself)
+        except Refused as refusal:
+            notice(str(refusal))
+        else:
+            intake.finish()
+            rerun_with({"people": YOURS})

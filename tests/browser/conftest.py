@@ -1,0 +1,71 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from urllib.parse import urlsplit
+
+import pytest
+
+from facelib.files.samples import APP
+
+PATIENCE_MS = 240_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no chromium on PATH")
+    playwright.expect.set_options(timeout=PATIENCE_MS)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    """The app's address. It starts in an empty folder, so its settings must come from beside `app.py`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", APP / "app.py", f"--server.port={port}"]
+    environment = {name: value for name, value in os.environ.items() if name != "FACELIB_GALLERY"}
+    process = subprocess.Popen(
+        [*command, "--server.headless=true"], cwd=tmp_path_factory.mktemp("cwd"), env=environment
+    )
+    try:
+        while process.poll() is None:
+            with socket.socket() as knock:
+                if knock.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.2)
+        assert process.poll() is None, "the app did not start"
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def page(browser, server):
+    """A new visitor. Every test fails if the page raises an error or asks another host for anything."""
+    context = browser.new_context(base_url=server, viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(PATIENCE_MS)
+    page, faults = context.new_page(), []
+
+    def elsewhere(url):
+        return (
+            urlsplit(url).scheme not in ("data", "blob") and urlsplit(url).netloc != urlsplit(server).netloc
+        )
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    context.route(elsewhere, refuse)
+    page.on("websocket", lambda connection: elsewhere(connection.url) and faults.append(connection.url))
+    page.on("pageerror", lambda error: faults.append(error))
+    yield page
+    faults += page.get_by_test_id("stException").all_inner_texts()
+    context.close()
+    assert not faults

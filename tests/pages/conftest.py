@@ -1,0 +1,71 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from facelib.files.samples import APP, SAMPLES
+from facelib.ui import samples
+
+
+class Visitor:
+    """One browser tab."""
+
+    def __init__(self):
+        self.app = AppTest.from_file(str(APP / "app.py"), default_timeout=300)
+
+    @property
+    def workspace(self):
+        return self.app.session_state["workspace"]
+
+    @property
+    def html(self):
+        return "\n".join(element.proto.body for element in self.app.get("html"))
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def open(self, page):
+        self.app.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def send(self, files, uploader=0):
+        """Put files, given as a name and bytes or a sample's name, into an uploader."""
+        content = [(name, self.content(data), "application/octet-stream") for name, data in files.items()]
+        widget = self.app.file_uploader[uploader]
+        widget.set_value(content if widget.accept_multiple_files else content[0])
+        return self.run()
+
+    def enrol(self, files):
+        return self.open("upload").send(files)
+
+    def press(self, label):
+        next(button for button in self.app.button if button.label == label).click()
+        return self.run()
+
+    @staticmethod
+    def content(data):
+        return (SAMPLES / "photos" / f"{data}.jpg").read_bytes() if isinstance(data, str) else data
+
+
+@pytest.fixture(autouse=True)
+def three_samples_and_no_gallery_file(monkeypatch):
+    monkeypatch.setattr(samples, "names", lambda: ["Alder", "Hazel", "Oak"])
+    monkeypatch.setattr(samples, "warm_up", lambda matcher: None)
+    monkeypatch.delenv("FACELIB_GALLERY", raising=False)
+
+
+@pytest.fixture
+def visit():
+    """Opens a new tab on the Upload page."""
+
+    def arrive():
+        visitor = Visitor()
+        visitor.app.switch_page("pages/upload.py")
+        return visitor.run()
+
+    return arrive
+
+
+@pytest.fixture
+def visitor(visit):
+    return visit()
