@@ -91,10 +91,10 @@ def test_the_pose_is_in_the_pixels_of_the_photo(factor):
 
 def test_deforming_brings_the_model_nearer_to_another_face():
     space = deformable()
-    vertices = space.vertices(np.r_[TRUTH.vector, np.random.default_rng(1).normal(0, 2, 81)])
+    vertices = space.vertices(np.r_[TRUTH.vector, np.random.default_rng(0).normal(0, 5, 81)])
     photo = portrait(vertices=vertices)
-    supple, stiff = (match_paper(photo, PaperMatching(deformation_weight=weight)) for weight in (1, 1e4))
-    assert supple.history[-1].energy < stiff.history[-1].energy
+    supple, stiff = (match_paper(photo, PaperMatching(deformation_weight=weight)) for weight in (0.1, 1e4))
+    assert supple.residual < stiff.residual
     assert misplacement(supple, TRUTH, vertices) < misplacement(stiff, TRUTH, vertices)
 
 
@@ -154,7 +154,7 @@ def faceless_pictures():
         "mottle": np.multiply.outer(1 + 0.25 * clouds / clouds.std(), MEDIUM),
         "egg": cv2.ellipse(wall.copy(), (160, 120), (60, 85), 0, 0, 360, MEDIUM, -1),
         "room": room,
-        "strip": rng.integers(0, 256, (32, 2000, 3)),
+        "strip": rng.integers(0, 256, (3, 2000, 3)),
         "stripe": cv2.line(wall.copy(), (0, 120), (320, 120), MEDIUM, 7),
     }
 

@@ -15,7 +15,7 @@ from facelib.matching.space import Points, deformable
 EVIDENCE = 150.0
 """What a share of 1 in the template is worth beside the deformation cost."""
 USUAL_ANGLES = np.array([25.0, 12.0, 12.0])
-"""The slant, tilt and roll that cost as much as a deformation coefficient of 1.
+"""The slant, tilt and roll that each add 1 to the deformation cost.
 
 The paper charges for deformation alone. A head that is turned far shows few features, and those few
 find a match too easily.

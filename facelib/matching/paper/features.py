@@ -15,18 +15,21 @@ from facelib.geometry.pose import Pose
 from facelib.matching.paper.fields import DIRECTIONS, Fields, region_kind
 from facelib.matching.paper.morphology import depth_in, grown, opened, shrunk
 from facelib.matching.paper.settings import DEFAULTS, PaperMatching
-from facelib.matching.paper.skin import find_backdrop, find_skin, skin_regions, tones
+from facelib.matching.paper.skin import find_backdrop, find_skin, margin_of, skin_regions, tones
 
-SEGMENTING_SIDE = 256
-"""The longer side, in pixels, of the picture in which skin is sought."""
+SEGMENTING_SIDE, NARROWEST_SIDE = 256, 16
+"""In pixels: the longer side of the picture in which skin is sought, and the least its shorter may be."""
 FACE_RADIUS_MM = 60.0
 """The largest circle that fits into the skin of a typical face."""
 MARGIN_MM = 50.0
+"""How much is kept round the skin."""
 LONGEST_SKIN_MM = 330.0
-"""Skin further than this below the top of its region is no part of the face."""
+"""Skin further than this below the top of its region is cut off."""
+FACE_LENGTH_MM = 210.0
+"""Within this of the top of its region, skin is face. The thresholds are set there, away from collars."""
 FEATURE_MM = 19
 """Brows, eyes, nostrils and lips are all thinner than this."""
-DARK_SHARE, BRIGHT_SHARE, LIP_SHARE = 0.10, 0.015, 0.03
+DARK_SHARE, BRIGHT_SHARE, LIP_SHARE = 0.12, 0.015, 0.04
 """How much of the skin region each kind of feature may take up."""
 LEAST_CONTRAST, LEAST_REDNESS = 0.08, 0.02
 """How far a feature must stand out from the skin round it, in `tones`."""
@@ -42,6 +45,8 @@ class Features:
     """Its pixels for each of the photo's."""
     corner: tuple[float, float]
     """The photo's pixel at which it was cut."""
+    plainness: float
+    """The share of the photo's margin that is plain backdrop."""
     figure: np.ndarray = field(repr=False)
     """Everything but the plain backdrop."""
     skin: np.ndarray = field(repr=False)
@@ -76,14 +81,17 @@ class Features:
 
 def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int = 1) -> Features:
     """The regions, edges and potential fields of the `face`-th largest patch of skin."""
+    missing = NoFace(photo.name, "no face found" if face == 1 else f"no face number {face} found")
     reduction = SEGMENTING_SIDE / max(photo.pixels.shape)
-    small = _resized(photo.pixels, reduction)
-    tone = tones(cv2.GaussianBlur(small, (0, 0), 0.8))
-    figure = opened(~find_backdrop(tone), 2) if min(small.shape[:2]) > 8 else np.zeros(tone.shape[:2], bool)
-    regions = skin_regions(skin := find_skin(tone, figure)) if figure.any() else []
-    if len(regions) < face:
-        raise NoFace(photo.name, "no face found" if face == 1 else f"no face number {face} found")
+    if reduction * min(photo.pixels.shape[:2]) < NARROWEST_SIDE:
+        raise missing
+    tone = tones(cv2.GaussianBlur(_resized(photo.pixels, reduction), (0, 0), 0.8))
+    figure = opened(~find_backdrop(tone), 2)
+    skin = find_skin(tone, figure) if figure.any() else figure
+    if len(regions := skin_regions(skin)) < face:
+        raise missing
 
+    plainness = float(np.mean(~figure[margin_of(figure)]))
     corner, size, zoom = _frame(regions[face - 1])
     scale = zoom * reduction
     source = min(scale, 1)
@@ -93,6 +101,9 @@ def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int
         _cut(mask.astype(np.float32), corner, size, zoom) > 0.5 for mask in (figure, skin, regions[face - 1])
     )
     region &= inside
+    if not region.any():
+        raise missing
+
     tone = tones(cv2.GaussianBlur(picture, (0, 0), 1.0))
     dark, bright, lip = _feature_regions(tone, region)
     edges, across = _edges(tone, grown(region, 4), settings.canny_threshold)
@@ -101,7 +112,17 @@ def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int
     fields = Fields.around(edges, across, masks, settings.field_width)
     left, top = map(float, corner / reduction)
     return Features(
-        picture * inside[..., None], scale, (left, top), figure, region, dark, bright, lip, edges, fields
+        picture * inside[..., None],
+        scale,
+        (left, top),
+        plainness,
+        figure,
+        region,
+        dark,
+        bright,
+        lip,
+        edges,
+        fields,
     )
 
 
@@ -130,8 +151,11 @@ def _feature_regions(tone: np.ndarray, region: np.ndarray) -> tuple[np.ndarray, 
     brightness, redness, _ = cv2.split(tone)
     upright = np.ones((FEATURE_MM, 3), np.uint8)
 
+    above_collar = region.copy()
+    above_collar[region.any(axis=1).argmax() + int(FACE_LENGTH_MM) :] = False
+
     def most(contrast: np.ndarray, share: float, least: float) -> np.ndarray:
-        return region & (contrast > max(np.quantile(contrast[region], 1 - share), least))
+        return region & (contrast > max(np.quantile(contrast[above_collar], 1 - share), least))
 
     dark = most(cv2.morphologyEx(brightness, cv2.MORPH_BLACKHAT, upright), DARK_SHARE, LEAST_CONTRAST)
     lightness = cv2.morphologyEx(brightness - 2 * redness, cv2.MORPH_TOPHAT, np.ones((9, 9), np.uint8))

@@ -42,7 +42,9 @@ def match_paper(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int =
         tries = [refined(history, level) for history in sorted(tries, key=_last_energy)[:survivors]]
     best = min(tries, key=_last_energy)
     last = best[-1].parameters
-    verdict = judge(features, space.vertices(last), Pose.from_vector(last))
+    # The verdict's limits hold for the usual edges, and a setting should not make a face into none.
+    usual = features if settings == DEFAULTS else find_features(photo, face=face)
+    verdict = judge(usual, space.vertices(last), Pose.from_vector(last))
     if not verdict.is_face:
         raise NoFace(photo.name, "no face found by edges and colour, which need a fairly plain background")
     history = [_in_photo(step, features) for step in best]

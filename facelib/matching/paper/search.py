@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 from facelib.geometry.pose import Pose
-from facelib.matching.paper.features import MARGIN_MM, Features
+from facelib.matching.paper.features import FACE_LENGTH_MM, MARGIN_MM, Features
 from facelib.matching.paper.settings import PaperMatching
 from facelib.matching.paper.template import Template, template
 from facelib.model.head import head
@@ -61,6 +61,7 @@ def likely_starts(features: Features, settings: PaperMatching) -> list[tuple[Pos
     potentials = np.stack([features.fields.potentials(0, scale, stride=STRIDE) for scale in SCALES])
     margin = int(MARGIN_MM / STRIDE)
     rows, columns = np.subtract(potentials.shape[2:], 2 * margin)
+    rows = min(rows, int(FACE_LENGTH_MM / STRIDE))
     reach = max(np.abs(view.cells).max() for view in _views())
     potentials = np.pad(potentials, ((0, 0), (0, 0), (reach, reach), (reach, reach)), "edge")
     found = []

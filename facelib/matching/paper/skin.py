@@ -25,6 +25,8 @@ SKIN_VOTES = np.array([2.5, 10.0, -60.0])
 """How brightness, redness and roughness raise the logarithm of a pixel's say in the colour of skin."""
 RED_ENOUGH, TOO_RED = 0.3, 0.6
 """More redness than the first earns nothing, and more than the second is dye."""
+BURNT_OUT = np.log(245 + BLACK_LEVEL)
+"""What is brighter than this is a lamp, a window or the sky."""
 FACE_DOWN, FACE_DOWN_SPREAD = 0.4, 0.22
 """Where a portrait has its face, as a share of the way down the figure."""
 SMALLEST_FACE = 0.004
@@ -51,12 +53,20 @@ def _roughness(tone: np.ndarray) -> np.ndarray:
     return cv2.blur(np.abs(brightness - cv2.blur(brightness, (5, 5))), (7, 7))
 
 
+def margin_of(picture: np.ndarray) -> np.ndarray:
+    """Where a portrait shows its backdrop: along the top, and down the sides as far as the shoulders."""
+    height, width = picture.shape[:2]
+    margin, side = np.zeros((height, width), bool), width // 10 + 1
+    margin[: height // 13 + 1] = margin[: 3 * height // 4, :side] = margin[: 3 * height // 4, -side:] = True
+    return margin
+
+
 def find_backdrop(tone: np.ndarray) -> np.ndarray:
     """The smooth pixels that join the top and sides of the picture and carry on their colour."""
     height, width = tone.shape[:2]
     y, x = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in (height, width)), indexing="ij")
     surface = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
-    margin = (y < -0.85) | ((np.abs(x) > 0.8) & (y < 0.5))
+    margin = margin_of(tone)
     seen, where = tone[margin], surface[margin]
     misfit = seen - np.median(seen, axis=0)
     for slack in (2, 1, 1):
@@ -83,6 +93,7 @@ def typical_skin(tone: np.ndarray, figure: np.ndarray) -> np.ndarray:
     roughness = _roughness(tone)[figure]
     redness = np.where(redness < TOO_RED, np.minimum(redness, RED_ENOUGH), 0)
     votes = placed * np.exp(np.c_[brightness, redness, roughness] @ SKIN_VOTES)
+    votes[brightness > BURNT_OUT] *= 1e-3
     return np.quantile(tone[figure], 0.5, axis=0, weights=votes, method="inverted_cdf")
 
 

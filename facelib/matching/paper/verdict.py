@@ -16,10 +16,10 @@ from facelib.model.head import head
 
 JUDGING_WIDTH_MM = 2.5
 """The fields' width here, whatever it was while matching, so that the limits below always hold."""
-LEAST_LIKENESS, SOUND_LIKENESS = 0.22, 0.31
+LEAST_LIKENESS, SOUND_LIKENESS = 0.2, 0.3
 """Below the first there is no face. Between the two there may be, given a plain backdrop."""
-LEAST_BACKDROP = 0.25
-"""The share of the working picture that makes a backdrop plain."""
+PLAIN = 0.75
+"""The `Features.plainness` of a plain backdrop."""
 FARTHEST_SLANT = 100.0
 LEAST_SCALE = 0.17
 """Pixels of the photo for each millimetre. At this an eye is five pixels wide."""
@@ -55,7 +55,7 @@ def judge(features: Features, vertices: np.ndarray, pose: Pose) -> Verdict:
         for chosen in (shown.on_edge, shown.kinds == region_kind("dark"))
     )
     likeness = float(np.average(found, weights=shown.shares) * np.sqrt(edge * dark))
-    plain = np.mean(~features.figure) > LEAST_BACKDROP
+    plain = features.plainness > PLAIN
     return Verdict(
         is_face=likeness > (LEAST_LIKENESS if plain else SOUND_LIKENESS),
         likeness=likeness,
