@@ -9,7 +9,7 @@ from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
 from facelib.ui.cells import Tile, cell, opening, pictures
 from facelib.ui.components import viewer
-from facelib.ui.controls import angle, switch
+from facelib.ui.controls import angle, switch, toggle
 from facelib.ui.shaping import choose_shape
 
 SUMMARIES = ("curves that seek edges", "points that seek dark, bright or lip", "59 vertices, 100 triangles")
@@ -46,7 +46,7 @@ def bending() -> None:
             shown = switch(
                 "Show", list(SUB_MODELS), key="shown", default="Composite", label_visibility="collapsed"
             )
-            skin = st.toggle("Skin", True, key="skin", persist_state="session")
+            skin = toggle("Skin", True, key="skin")
         viewer(sub_models(mesh, SUB_MODELS[shown], skin=skin), key="bent")
 
 
@@ -56,7 +56,8 @@ def bending() -> None:
     r"\begin{bmatrix} \cos\gamma & -\sin\gamma \\ \sin\gamma & \cos\gamma \end{bmatrix}"
     r"\begin{bmatrix} \cos\theta & 0 & -\sin\theta \\"
     r"-\sin\theta\sin\phi & \cos\phi & -\cos\theta\sin\phi \end{bmatrix}"
-    r"\begin{bmatrix} x \\ y \\ z \end{bmatrix} + \begin{bmatrix} d_x \\ d_y \end{bmatrix} \qquad \text{(5–7)}",
+    r"\begin{bmatrix} x \\ y \\ z \end{bmatrix} + \begin{bmatrix} d_x \\ d_y \end{bmatrix}"
+    r"\qquad \text{(5–7)}",
 )
 def turning() -> None:
     """Three angles turn the head, and dropping its depth gives a flat template (figure 3). The paper fixes

@@ -35,8 +35,8 @@ own = own_people_chosen()
 )
 def candidates() -> None:
     r"""We read the photo through each person's own shape, giving $\tilde{\mathbf{y}}$, and light their mean
-    texture $\mathbf{m}$ to match it. We add a few smooth shadings to the basis $\mathbf{A}$, so that one photo
-    a person is enough, and turn the error into a score, where 1 means no error."""
+    texture $\mathbf{m}$ to match it. We add a few smooth shadings to the basis $\mathbf{A}$, so that one
+    photo a person is enough, and turn the error into a score, where 1 means no error."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         test = switch("Test", list(TESTS), key="test", format_func=charts.TEST_NAMES.get)
         count = samples.TRAINING_PHOTOS if own else choose_training_photos()

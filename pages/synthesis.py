@@ -13,7 +13,7 @@ from facelib.recognition.by_synthesis import represent
 from facelib.synthesis.export import to_glb
 from facelib.ui.cells import Tile, cell, notice, opening, pictures
 from facelib.ui.components import viewer
-from facelib.ui.controls import angle, reset_button, slider, switch
+from facelib.ui.controls import angle, reset_button, slider, switch, toggle
 from facelib.ui.pickers import choose_person
 from facelib.ui.workspace import workspace
 
@@ -51,7 +51,7 @@ def solid() -> None:
     figure, side = st.columns([2, 1], gap="large")
     with side:
         surface = switch("Surface", ["Dense head", "Wire frame"], key="surface")
-        marked = st.toggle("Mark filled-in skin", True, key="marked", persist_state="session")
+        marked = toggle("Mark filled-in skin", True, key="marked")
         mesh, texture = textured_mesh(surface, marked)
         pictures([Tile(unwrapped(mean), detail="The mean texture")])
         st.download_button(

@@ -13,8 +13,17 @@ T = TypeVar("T")
 FRAME_SECONDS = 0.25
 
 
+def _kept(key: str) -> dict[str, Any]:
+    st.session_state.setdefault("kept-keys", set()).add(key)
+    return {"key": key, "persist_state": "session"}
+
+
 def slider(label: str, low: float, high: float, default: float, *, key: str, **options: Any) -> Any:
-    return st.slider(label, low, high, default, key=key, persist_state="session", **options)
+    return st.slider(label, low, high, default, **_kept(key), **options)
+
+
+def toggle(label: str, default: bool, *, key: str) -> bool:
+    return st.toggle(label, default, **_kept(key))
 
 
 def angle(label: str, limit: int, default: int = 0, *, key: str, **options: Any) -> int:
@@ -25,7 +34,7 @@ def switch(label: str, options: Sequence[T], *, key: str, default: T | None = No
     """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
     if st.session_state.get(key) not in options:
         st.session_state[key] = options[0] if default is None else default
-    return st.segmented_control(label, options, required=True, key=key, persist_state="session", **look)
+    return st.segmented_control(label, options, required=True, **_kept(key), **look)
 
 
 def menu(
@@ -34,7 +43,7 @@ def menu(
     """One of many options, which may be a user's text."""
     if st.session_state.get(key) not in options:
         st.session_state[key] = default if default in options else options[0]
-    return st.selectbox(label, options, format_func=words, key=key, persist_state="session")
+    return st.selectbox(label, options, format_func=words, **_kept(key))
 
 
 def _key(setting: Field) -> str:
@@ -69,8 +78,14 @@ def rerun_with(values: Mapping[str, object]) -> NoReturn:
     st.rerun()
 
 
-def take_next_values() -> None:
-    st.session_state.update(st.session_state.pop("next-values", {}))
+def prepare_controls(page: str) -> None:
+    """Call before any control is drawn."""
+    state = st.session_state
+    if state.get("last-page") != page:
+        # A control that two pages share would show its default for one run, unless it is set afresh.
+        state.update({key: state[key] for key in state.get("kept-keys", ()) if key in state})
+        state["last-page"] = page
+    state.update(state.pop("next-values", {}))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from facelib.synthesis.render import portrait_pose
 from facelib.ui import samples
 from facelib.ui.cells import notice
 from facelib.ui.components import WEB
-from facelib.ui.controls import take_next_values
+from facelib.ui.controls import prepare_controls
 from facelib.ui.jobs import once
 from facelib.ui.networks import best_matcher, why_missing
 from facelib.ui.workspace import workspace
@@ -40,7 +40,7 @@ def run(*pages: StreamlitPage) -> None:
     page = st.navigation(list(pages), position="top")
     st.set_page_config(f"{page.title} · facelib", _icon(), layout="wide")
     st.html(WEB / "style.css")
-    take_next_values()
+    prepare_controls(page.title)
     with st.container():  # Always there, so that news does not shift the page and restart its 3D views.
         _news()
     samples.warm_up(best_matcher())

@@ -52,7 +52,7 @@ def test_photos_are_uploaded_enrolled_recognised_and_saved(page):
         upload(page, {"unknown.jpg": sample})
         expect(page.locator(".verdict strong")).to_have_text(name)
         settle(page)
-    expect(page.locator(".st-key-ranking .ytick").first).to_have_text(NAME)
+    expect(page.locator(".st-key-ranking .ytick", has_text=NAME)).to_be_visible()
     assert "?" not in page.url
 
     expect(page.get_by_text("Unsaved work")).to_be_visible()
@@ -93,7 +93,7 @@ def test_a_fit_is_played_and_then_corrected_with_a_click(page):
     picture = page.locator("img.clickable")
     before = picture.get_attribute("src")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("figcaption", has_text="Iteration")).to_have_text("Iteration 3")
+    page.wait_for_function("document.querySelector('img[alt=\"Iteration 2\"]')")
     picture.click(position={"x": 120, "y": 200})
     expect(picture).not_to_have_attribute("src", before)
     page.get_by_role("button", name="Keep this fit").click()

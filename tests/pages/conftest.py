@@ -1,4 +1,5 @@
 import pytest
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from facelib.files.samples import APP, SAMPLES
@@ -47,11 +48,18 @@ class Visitor:
         return (SAMPLES / "photos" / f"{data}.jpg").read_bytes() if isinstance(data, str) else data
 
 
+def every_training_photo_and_a_few_probes(name, role, photos=samples.photos):
+    return photos(name, role) if role == "enrol" else ["front-1", "left-25-1", "lit-right-1"]
+
+
 @pytest.fixture(autouse=True)
 def three_samples_and_no_gallery_file(monkeypatch):
     monkeypatch.setattr(samples, "names", lambda: ["Alder", "Hazel", "Oak"])
+    monkeypatch.setattr(samples, "photos", every_training_photo_and_a_few_probes)
     monkeypatch.setattr(samples, "warm_up", lambda matcher: None)
     monkeypatch.delenv("FACELIB_GALLERY", raising=False)
+    # As `st.App` does for the real server. Otherwise AppTest runs a page without `app.py`.
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
 
 
 @pytest.fixture

@@ -21,6 +21,14 @@ def test_start_names_the_sample_and_calls_it_synthetic(visitor):
     assert "<strong>Oak</strong>" in visitor.run().html
 
 
+def test_the_chosen_photo_follows_the_visitor_from_page_to_page(visitor):
+    for name, page in [("Oak", "pose_matching"), ("Alder", "recognition")]:
+        visitor.open("start").app.selectbox(key="sample").select(name)
+        visitor.run().open(page)
+        assert visitor.app.selectbox(key="sample").value == name
+    assert "<strong>Alder</strong>" in visitor.html
+
+
 def test_upload_opens_with_an_example_that_is_not_enrolled(visitor):
     assert len(pictures(visitor)) == 6
     assert not visitor.workspace.shots
@@ -43,7 +51,8 @@ def test_pose_matching_finds_the_true_slant_and_follows_its_sliders(visitor):
     before = pictures(visitor.open("pose_matching"))
     *found, truth = (float(angle.rstrip("°")) for angle in visitor.app.table[0].value["Slant"])
     assert found == pytest.approx([truth] * len(found), abs=10)
-    visitor.app.slider(key="canny-threshold").set_value(0.45)
+    threshold = visitor.app.slider(key="canny-threshold")
+    threshold.set_value(threshold.max)
     skin, _, edges = pictures(visitor.run())[:3]
     assert skin == before[0] and edges != before[2]
 
