@@ -1,24 +1,23 @@
 """Labelled collections: who is in which file, from a folder, a ZIP or a list of uploads."""
 
-import io
 import re
 import unicodedata
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from facelib.errors import Refused
-from facelib.files.photos import PHOTO_SUFFIXES, Photo, check_size, decode_photo, read_bytes
+from facelib.files.archives import MAX_FILE_BYTES, check_count, is_clutter, unzip
+from facelib.files.photos import PHOTO_SUFFIXES, Photo, decode_photo, read_bytes
+from facelib.files.scans import SCAN_SUFFIXES, Scan, decode_scan
+from facelib.files.scans.companions import Companions
+from facelib.files.scans.reading import pictures_named_in, scans_among
 
-MAX_FILES = 50_000
-MAX_UNPACKED_BYTES = 8_000_000_000
-
-_CAMERA_NAMES = (
-    r"(img|dsc[nf]?|pxl|p|image|photo|picture|pic|scan|screenshot|whatsapp image|camera|untitled)?"
+_DEVICE_NAMES = (
+    r"(img|dsc[nf]?|pxl|p|image|photo|picture|pic|screenshot|whatsapp image|camera|untitled"
+    r"|scan|model|mesh|cloud|textured( output)?)?"
 )
 
 
@@ -31,13 +30,42 @@ class Entry:
     read: Callable[[], bytes] = field(repr=False)
     person: str = ""
     """Empty when neither folder nor file name says who it is."""
+    companions: Companions = field(default_factory=dict, repr=False, compare=False)
+    """The files in which a scan may find its materials and textures."""
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.path).suffix.lower()
 
+    @property
+    def is_scan(self) -> bool:
+        return self.suffix in SCAN_SUFFIXES
+
     def photo(self) -> Photo:
         return decode_photo(self.read(), self.path)
+
+    def scan(self) -> Scan:
+        return decode_scan(self.read(), self.path, self.companions)
+
+
+@dataclass(eq=False)
+class _Neighbours(Companions):
+    """Any file of a collection can be had by its path, but only those in one person's folder are listed.
+
+    So a search by name never gives a scan somebody else's `texture.jpg`.
+    """
+
+    files: Companions
+    folder: str
+
+    def __getitem__(self, path: str) -> Callable[[], bytes]:
+        return self.files[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return (path for path in self.files if path.startswith(self.folder))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def tidy_name(name: str) -> str:
@@ -45,29 +73,44 @@ def tidy_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
 
 
-def _is_clutter(path: str) -> bool:
-    """What operating systems leave behind."""
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.split("/"))
-
-
 def _name_in(stem: str) -> str:
     """`ada_lovelace_02` names a person, and `IMG_0042` does not."""
     name = re.split(r"[\s_.(-]*\d", stem)[0].replace("_", " ")
-    return "" if re.fullmatch(_CAMERA_NAMES, name, re.IGNORECASE) else name
+    return "" if re.fullmatch(_DEVICE_NAMES, name, re.IGNORECASE) else name
+
+
+def _wrapping_depth(paths: list[PurePosixPath]) -> int:
+    """How many folders wrap everything."""
+    depth = 0
+    while paths and all(len(p.parts) > depth + 1 and p.parts[depth] == paths[0].parts[depth] for p in paths):
+        depth += 1
+    return depth
+
+
+def _photos_and_scans(entries: list[Entry]) -> list[Entry]:
+    """Scans are given their companions, and the pictures that are their textures are not photos."""
+    files = {entry.path: entry.read for entry in entries}
+    scans = set(scans_among(files))
+    wanted = [entry for entry in entries if entry.suffix in PHOTO_SUFFIXES or entry.path in scans]
+    depth = _wrapping_depth([PurePosixPath(entry.path) for entry in wanted])
+
+    def near(path: str) -> Companions:
+        return _Neighbours(files, "".join(f"{folder}/" for folder in path.split("/")[:-1][: depth + 1]))
+
+    textures = {picture for path in files for picture in pictures_named_in(path, near(path))}
+    return [replace(e, companions=near(e.path)) if e.is_scan else e for e in wanted if e.path not in textures]
 
 
 def label(entries: Iterable[Entry]) -> list[Entry]:
-    """The photos among `entries`, each with its person.
+    """The photos and scans among `entries`, each with its person.
 
     Folders that wrap everything are passed over. The next folder down names the person, and a file
     beside those folders is named by the start of its own name. If all files share one folder and their
     names do not tell several people apart, that folder is the person.
     """
-    wanted = [entry for entry in entries if entry.suffix in PHOTO_SUFFIXES and not _is_clutter(entry.path)]
+    wanted = _photos_and_scans([entry for entry in entries if not is_clutter(entry.path)])
     paths = [PurePosixPath(entry.path) for entry in wanted]
-    depth = 0
-    while paths and all(len(p.parts) > depth + 1 and p.parts[depth] == paths[0].parts[depth] for p in paths):
-        depth += 1
+    depth = _wrapping_depth(paths)
     names = [p.parts[depth] if len(p.parts) > depth + 1 else _name_in(p.stem) for p in paths]
     flat = all(len(path.parts) == depth + 1 for path in paths)
     numbered = all(name and re.search(r"\d", path.stem) for name, path in zip(names, paths))
@@ -79,52 +122,24 @@ def label(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def unpack(name: str, source: bytes | Path) -> list[Entry]:
-    """The files in a ZIP. Nothing is written to disk, and each is inflated only when read."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        raise Refused(name, "not a folder or a readable ZIP") from error
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    _check_count(name, members)
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise Refused(name, f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
-
-    def read(member: zipfile.ZipInfo) -> bytes:
-        check_size(_path_of(member), member.file_size)
-        try:
-            with archive.open(member) as file:
-                return file.read(member.file_size)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
-            raise Refused(_path_of(member), "damaged or locked with a password in the ZIP") from error
-
-    return [Entry(_path_of(member), partial(read, member)) for member in members]
-
-
-def _path_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without the flag that says so, and some Windows tools write backslashes."""
-    path = member.filename
-    if not member.flag_bits & 0x800:
-        unflagged = path.encode("cp437", errors="replace").decode(errors="replace")
-        path = path if "\N{REPLACEMENT CHARACTER}" in unflagged or "?" in unflagged else unflagged
-    return PurePosixPath(path.replace("\\", "/")).as_posix().lstrip("/")
-
-
-def _check_count(name: str, files: Sequence) -> None:
-    if len(files) > MAX_FILES:
-        raise Refused(name, f"holds more than the limit of {MAX_FILES:,} files")
+    """The files in a ZIP, not yet labelled."""
+    return [Entry(path, read) for path, read in unzip(name, source).items()]
 
 
 def read_collection(source: str | PathLike[str]) -> list[Entry]:
-    """The labelled photos in a folder or a ZIP that has a subfolder for each person."""
+    """The labelled photos and scans in a folder or a ZIP that has a subfolder for each person."""
     root = Path(source)
     if not root.exists():
         raise Refused(str(source), "no such file or directory")
     if root.is_dir():
         files = [path for path in root.rglob("*") if path.is_file()]
-        _check_count(str(source), files)
-        entries = [Entry(file.relative_to(root).as_posix(), partial(read_bytes, file)) for file in files]
+        check_count(str(source), files)
+        entries = [
+            Entry(file.relative_to(root).as_posix(), partial(read_bytes, file, MAX_FILE_BYTES))
+            for file in files
+        ]
     else:
         entries = unpack(str(source), root)
     if not (labelled := label(entries)):
-        raise Refused(str(source), "holds no photos")
+        raise Refused(str(source), "holds no photos or scans")
     return labelled

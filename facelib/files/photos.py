@@ -53,6 +53,15 @@ def read_bytes(path: str | PathLike[str], limit: int = MAX_BYTES) -> bytes:
         raise Refused(str(path), (error.strerror or "cannot be read").lower()) from error
 
 
+def write_bytes(path: Path, data: bytes) -> None:
+    """Save a file, making its folder if need be, or refuse by name."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise Refused(str(path), f"cannot be written: {error.strerror}".lower()) from error
+
+
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
     if size == 0:
         raise Refused(name, "the file is empty")

@@ -27,7 +27,7 @@ def _split(data: bytes) -> tuple[Json, memoryview]:
 
 
 def picture_files(data: bytes) -> list[str]:
-    """The pictures that the file names and does not hold. None, if it is damaged."""
+    """The pictures that the file names and does not hold. A damaged file names none."""
     try:
         uris = [image.get("uri", "data:") for image in _split(data)[0].get("images", [])]
         return [unquote(uri) for uri in uris if not uri.startswith("data:")]

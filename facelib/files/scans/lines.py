@@ -22,7 +22,7 @@ class Rows:
         """One row for each line that is not blank. Raises ValueError at anything but a number."""
         sizes = words_per_line(text)
         sizes = sizes[sizes > 0]
-        values = np.fromstring(text, dtype, sep=" ") if len(sizes) else np.empty(0, dtype)
+        values: np.ndarray = np.fromstring(text, dtype, sep=" ") if len(sizes) else np.empty(0, dtype)
         if len(values) != sizes.sum():
             raise ValueError("not a table of numbers")
         return cls(values, np.cumsum(sizes) - sizes, sizes)
