@@ -9,10 +9,13 @@ from typing import Any
 
 _HOMES = {
     "errors": ("FacelibError", "ModelsMissing", "NoFace", "Refused"),
-    "settings": ("Matcher", "Matching", "Method"),
+    "settings": ("Matcher", "Matching", "Method", "Registering"),
     "geometry.pose": ("Pose",),
     "files.photos": ("Photo", "read_photo"),
     "files.samples": ("SAMPLES",),
+    "files.scans": ("Scan", "read_scan"),
+    "registration.register": ("register",),
+    "registration.result": ("Registration",),
     "synthesis.facemap": ("FaceMap",),
     "matching.fit": ("Fit",),
     "matching.match": ("match",),

@@ -32,3 +32,27 @@ class Matching:
         Matcher.DEFAULT, "default starts from neural networks; paper uses edges and colour alone."
     )
     face: int = setting(1, "Which face to take when there are several. 1 is the largest.", 1, 20)
+
+
+class Kernel(StrEnum):
+    CAUCHY = "cauchy"
+    HUBER = "huber"
+    TUKEY = "tukey"
+    SQUARED = "squared"
+
+
+class Unit(StrEnum):
+    AUTO = "auto"
+    MILLIMETRE = "mm"
+    CENTIMETRE = "cm"
+    METRE = "m"
+    INCH = "inch"
+
+
+@dataclass(frozen=True)
+class Registering:
+    """How the head model is fitted to a scan."""
+
+    unit: Unit = setting(Unit.AUTO, "The scan's unit of length. By default the size of the face tells.")
+    kernel: Kernel = setting(Kernel.CAUCHY, "How LM-ICP treats points that lie far from the head.")
+    kernel_mm: float = setting(3.0, "The distance at which a point starts to count as an outlier.", 0.5, 20.0)

@@ -10,15 +10,16 @@ import typer
 
 from facelib.cli.report import Report, progress_bar, tracked
 from facelib.errors import Refused
-from facelib.settings import DEFAULT_METHOD, Matcher, Matching, Method
+from facelib.settings import DEFAULT_METHOD, Kernel, Matcher, Matching, Method, Registering, Unit
 
 if TYPE_CHECKING:
     from facelib.matching.fit import Fit
+    from facelib.registration.result import Registration
 
 T = TypeVar("T")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-_HELP = {field.name: field.metadata["help"] for field in fields(Matching)}
+_HELP = {field.name: field.metadata["help"] for field in (*fields(Matching), *fields(Registering))}
 Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...")]
 GalleryFile = Annotated[Path, typer.Argument(metavar="GALLERY")]
 MatcherOption = Annotated[Matcher, typer.Option(help=_HELP["matcher"])]
@@ -38,7 +39,7 @@ def _each(job: Callable[[str], T], files: list[str], report: Report) -> Iterator
             yield file, outcome
 
 
-def _trust(fit: "Fit") -> dict[str, object]:
+def _trust(fit: "Fit | Registration") -> dict[str, object]:
     return {"trusted": fit.trusted, "doubt": fit.doubt}
 
 
@@ -78,7 +79,7 @@ def enrol(
     matcher: MatcherOption = Matcher.DEFAULT,
     as_json: Json = False,
 ) -> None:
-    """Add a folder or ZIP, with a subfolder for each person, to a gallery file."""
+    """Add a folder or ZIP, with a subfolder of photos and scans for each person, to a gallery file."""
     from facelib.files.collections import read_collection
     from facelib.recognition import store
     from facelib.recognition.enrolment import enrol_each
@@ -124,6 +125,41 @@ def identify(
 
 
 @app.command()
+def register(
+    scan: Annotated[str, typer.Argument(metavar="SCAN")],
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Where to write the head: PLY, OBJ, STL, OFF or GLB.")
+    ] = None,
+    unit: Annotated[Unit, typer.Option(help=_HELP["unit"])] = Registering.unit,
+    kernel: Annotated[Kernel, typer.Option(help=_HELP["kernel"])] = Registering.kernel,
+    as_json: Json = False,
+) -> None:
+    """Fit the head model to a 3D scan, and write it in the scan's own coordinates."""
+    from facelib.files.photos import write_bytes
+    from facelib.files.scans import MESH_SUFFIXES
+    from facelib.registration.register import register
+
+    if out and out.suffix.lower() not in MESH_SUFFIXES:
+        raise typer.BadParameter(f"it must end in one of {', '.join(MESH_SUFFIXES)}", param_hint="--out")
+    if out and out.resolve() == Path(scan).resolve():
+        raise typer.BadParameter("it would overwrite the scan", param_hint="--out")
+    with Report(as_json, "file", "mm a unit", "error (mm)", "face covered", "notes") as report:
+        for file, result in _each(lambda file: register(file, Registering(unit, kernel)), [scan], report):
+            if out:
+                write_bytes(out, result.to_bytes(out.suffix))
+            marks = {name: point.tolist() for name, point in result.landmarks().items()}
+            line = {
+                "file": file,
+                "mm_per_unit": result.mm_per_unit,
+                "surface_mm": round(result.surface_mm, 3),
+            }
+            line |= {"coverage": round(result.coverage, 3), "landmarks": marks, "notes": result.notes}
+            notes = " ".join([*([f"Doubtful: {result.doubt}."] if result.doubt else []), *result.notes])
+            figures = f"{result.mm_per_unit:.4g}", f"{result.surface_mm:.2f}", f"{result.coverage:.0%}"
+            report.result(line | _trust(result), file, *figures, notes)
+
+
+@app.command()
 def evaluate(
     protocol: Annotated[Path, typer.Argument(metavar="PROTOCOL.csv")],
     method: Annotated[list[Method] | None, typer.Option(help="May be repeated. By default all.")] = None,
@@ -142,8 +178,8 @@ def evaluate(
         for each in method or Method:
             with progress_bar(each) as advance:
                 results = study.run(each, advance)
-            for group, count in {None: len(results.cases), **results.groups}.items():
-                line = {
+            for group, count in [(None, len(results.cases)), *results.groups.items()]:
+                line: dict[str, object] = {
                     "method": each,
                     "group": group or "all",
                     "probes": count,

@@ -12,11 +12,11 @@ from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.protocols import Row
 from facelib.matching.match import match
-from facelib.recognition.enrolment import view_of
+from facelib.recognition.enrolment import view_of_entry
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
-from facelib.recognition.person import View
 from facelib.recognition.store import Enrolment
+from facelib.recognition.views import View
 from facelib.settings import Matching, Method
 
 Progress = Callable[[int, int], object]
@@ -80,8 +80,9 @@ class Study:
         """Fit every photo. A probe that is a copy of an enrolled photo is refused and not scored."""
 
         def fit(row: Row) -> View:
-            photo = row.entry.photo()
-            return view_of(photo, settings) if row.role == "enrol" else View.of(photo, match(photo, settings))
+            if row.role == "enrol":
+                return view_of_entry(row.entry, settings)
+            return View.of(photo := row.entry.photo(), match(photo, settings))
 
         enrolments, cases, refusals = [], [], []
         for done, (row, outcome) in enumerate(attempt_each(fit, rows), 1):

@@ -79,7 +79,7 @@ class Pose:
     def jacobian(self, points: np.ndarray) -> np.ndarray:
         """(n, 3, 6): how `project(points)` changes with each entry of `vector`."""
         # A small turn about an axis moves a point by axis × point. These are the axes in model space.
-        axes = np.radians([[0, -1, 0], _turn(1, -self.slant)[0], self.towards_camera])
+        axes = np.radians(np.array([[0, -1, 0], _turn(1, -self.slant)[0], self.towards_camera]))
         motions = np.zeros((3, 3, 6))
         motions[..., :3] = (self.matrix @ np.cross(axes[:, None], np.eye(3)).transpose(0, 2, 1)).T
         motions[..., 3] = self.matrix.T

@@ -57,4 +57,4 @@ def searches(height: int, width: int) -> Iterator[list[Window]]:
                 np.linspace(tile / 2, length - tile / 2, max(int(np.ceil((length / tile - 1) / 0.7)) + 1, 1))
                 for length in (width, height)
             ]
-            yield [Window(*centre, tile) for centre in product(*steps)]
+            yield [Window(across, down, tile) for across, down in product(*steps)]

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-import numba
 import numpy as np
 
 from facelib.geometry.pose import Pose
 from facelib.geometry.solver import Objective, Term, cauchy
+from facelib.landmarks.face_mesh import places_of
 from facelib.matching.space import ShapeSpace
 from facelib.model.head import head
+from facelib.model.nearest import nearest_vertices
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,20 +66,7 @@ class Cues:
         return terms
 
 
-def nearest_vertices(places: np.ndarray) -> np.ndarray:
-    """For each place (n, 3), the nearest vertex of the mean head."""
-    return _nearest(np.ascontiguousarray(places, np.float32), np.ascontiguousarray(head().mean.T))
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _nearest(places: np.ndarray, vertices: np.ndarray) -> np.ndarray:
-    nearest = np.empty(len(places), np.int64)
-    for i in range(len(places)):
-        x, y, z = places[i]
-        best = np.int64(1) << 62
-        for j in range(vertices.shape[1]):
-            square = (vertices[0, j] - x) ** 2 + (vertices[1, j] - y) ** 2 + (vertices[2, j] - z) ** 2
-            # With the index in the low bits a plain minimum finds it, and the loop is vectorised.
-            best = min(best, np.int64(square * np.float32(256)) << 16 | j)
-        nearest[i] = best & 0xFFFF
-    return nearest
+def mesh_cues(points: np.ndarray) -> Cues:
+    """Face Mesh's points as cues."""
+    places, spread = places_of(points)
+    return Cues("landmarks", places, points, spread, weight=0.1)

@@ -9,8 +9,7 @@ from facelib.geometry.pose import Pose
 from facelib.landmarks.detector import detect, searches
 from facelib.landmarks.face_mesh import face_mesh, window_round
 from facelib.landmarks.window import Window
-from facelib.matching.cues import Cues
-from facelib.matching.mesh_cues import mesh_cues
+from facelib.matching.cues import Cues, mesh_cues
 
 
 @dataclass(frozen=True, eq=False)

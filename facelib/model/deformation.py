@@ -24,8 +24,9 @@ def displacement_bases(points: np.ndarray) -> np.ndarray:
     """(n, 3, 81): each e / λ of equations 2 and 3, in millimetres, at `points` (n, 3)."""
     in_cube = points / CUBE_MM + 0.5
     bases = np.zeros((len(points), 3, len(BASES)), np.float32)
-    for column, (name, *frequencies) in enumerate(BASES):
-        axis, angles = "xyz".index(name), np.pi * in_cube * frequencies
+    for column, (name, i, j, k) in enumerate(BASES):
+        frequencies = np.array([i, j, k])
+        axis, angles = "xyz".index(str(name)), np.pi * in_cube * frequencies
         waves = np.where(np.arange(3) == axis, np.sin(angles), np.cos(angles))
         normaliser = ALPHA * np.pi**2 * np.square(frequencies).sum()
         bases[:, axis, column] = CUBE_MM * 2 * waves.prod(1) / normaliser

@@ -1,14 +1,17 @@
 """From labelled files to views that a gallery can take."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.collections import Entry
-from facelib.files.photos import Photo
+from facelib.files.photos import Photo, PhotoSource, read_photo
+from facelib.files.scans import SCAN_SUFFIXES, Scan, read_scan
 from facelib.matching.match import match
-from facelib.recognition.person import View
-from facelib.settings import Matching
+from facelib.recognition.views import ScanView, View
+from facelib.registration.register import register
+from facelib.settings import Matching, Registering
 
 
 def view_of(photo: Photo, settings: Matching = Matching()) -> View:
@@ -19,14 +22,30 @@ def view_of(photo: Photo, settings: Matching = Matching()) -> View:
     return View.of(photo, fit)
 
 
+def view_of_scan(scan: Scan, settings: Registering = Registering()) -> ScanView:
+    registration = register(scan, settings)
+    if not registration.trusted:
+        raise Refused(scan.name, f"not enrolled, because {registration.doubt}")
+    return ScanView.registered(registration, scan.digest)
+
+
+def view_of_source(source: PhotoSource | Scan, settings: Matching = Matching()) -> View:
+    """A path is a scan or a photo by its suffix."""
+    if isinstance(source, Photo):
+        return view_of(source, settings)
+    if isinstance(source, Scan) or Path(source).suffix.lower() in SCAN_SUFFIXES:
+        return view_of_scan(read_scan(source))
+    return view_of(read_photo(source), settings)
+
+
+def view_of_entry(entry: Entry, settings: Matching = Matching()) -> View:
+    if not entry.person:
+        raise Refused(entry.path, "no telling who this is: put it in a folder named after the person")
+    return view_of_source(entry.scan() if entry.is_scan else entry.photo(), settings)
+
+
 def enrol_each(
     entries: Iterable[Entry], settings: Matching = Matching()
 ) -> Iterator[tuple[Entry, View | Refused]]:
     """Each entry with its view, or with the reason why it has none."""
-
-    def enrol(entry: Entry) -> View:
-        if not entry.person:
-            raise Refused(entry.path, "no telling who this is: put it in a folder named after the person")
-        return view_of(entry.photo(), settings)
-
-    return attempt_each(enrol, entries)
+    return attempt_each(lambda entry: view_of_entry(entry, settings), entries)

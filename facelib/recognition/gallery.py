@@ -13,11 +13,12 @@ import numpy as np
 from facelib.errors import FacelibError, Refused
 from facelib.files.collections import read_collection, tidy_name
 from facelib.files.photos import PhotoSource, read_photo
+from facelib.files.scans import Scan
 from facelib.matching.match import match
 from facelib.recognition import store
 from facelib.recognition.by_synthesis import MeanTexture, Synthesis
 from facelib.recognition.eigenfaces import Eigenfaces
-from facelib.recognition.enrolment import enrol_each, view_of
+from facelib.recognition.enrolment import enrol_each, view_of_source
 from facelib.recognition.interface import Candidate, Match, Probe, Recogniser
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
@@ -79,11 +80,11 @@ class Gallery:
             people[name] = Person(name, tuple(by_digest.values()))
         return type(self)(people)
 
-    def enrol(self, person: str, *photos: PhotoSource, settings: Matching = Matching()) -> Self:
-        """With these photos of `person` too."""
+    def enrol(self, person: str, *sources: PhotoSource | Scan, settings: Matching = Matching()) -> Self:
+        """With these photos and scans of `person` too."""
         if not (name := tidy_name(person)):
             raise FacelibError("A person needs a name.")
-        return self.adding((name, view_of(read_photo(photo), settings)) for photo in photos)
+        return self.adding((name, view_of_source(source, settings)) for source in sources)
 
     def without(self, person: str) -> Self:
         unwanted = self.person(person)

@@ -17,7 +17,8 @@ from facelib.geometry.pose import Pose
 from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.head import fingerprint, head
-from facelib.recognition.person import View
+from facelib.recognition.views import ScanView, View, unpack
+from facelib.registration.register import register_placed
 
 APPLICATION_ID = int.from_bytes(b"FACE")
 FORMAT = 1
@@ -40,22 +41,32 @@ Enrolment = tuple[str, View]
 
 
 def _row(person: str, view: View) -> tuple:
-    fit, derived = view.fit, io.BytesIO()
-    np.savez(derived, offsets=(fit.shape - head().mean).astype(np.float16), expression=fit.expression)
+    fit, kind, data = view.fit, "photo", view.jpeg
+    arrays = {"offsets": (fit.shape - head().mean).astype(np.float16), "expression": fit.expression}
+    if isinstance(view, ScanView):
+        kind, data = "scan", view.packed
+        arrays |= {"measured": view.measured, "portrait": np.frombuffer(view.jpeg, np.uint8)}
+    np.savez(derived := io.BytesIO(), allow_pickle=False, **arrays)
     placing = json.dumps({"pose": asdict(fit.pose), "residual": fit.residual, "doubt": fit.doubt})
-    return person, "photo", view.name, view.digest, placing, fingerprint(), derived.getvalue(), view.jpeg
+    return person, kind, view.name, view.digest, placing, fingerprint(), derived.getvalue(), data
 
 
-def _enrolment(row: sqlite3.Row) -> Enrolment:
-    placing = json.loads(row["placing"])
-    pose = Pose(**placing["pose"])
-    if row["model"] == fingerprint():
-        with np.load(io.BytesIO(row["derived"]), allow_pickle=False) as derived:
-            shape, expression = head().mean + derived["offsets"], derived["expression"]
-        fit = Fit(pose, shape, expression, placing["residual"], placing["doubt"])
-    else:
-        fit = replace(refit(decode_photo(row["data"], row["name"]), pose), history=())
-    return row["person"], View(row["name"], row["digest"], row["data"], fit)
+def _view(row: sqlite3.Row) -> View:
+    name, digest, data, placing = row["name"], row["digest"], row["data"], json.loads(row["placing"])
+    pose, is_scan = Pose(**placing["pose"]), {"photo": False, "scan": True}[row["kind"]]
+    if row["model"] != fingerprint():  # Saved with another head model, whose vertices mean nothing now.
+        if is_scan:
+            return ScanView.registered(register_placed(name, unpack(data)), digest)
+        return View(name, digest, data, replace(refit(decode_photo(data, name), pose), history=()))
+    with np.load(io.BytesIO(row["derived"]), allow_pickle=False) as derived:
+        shape = head().mean + derived["offsets"]
+        fit = Fit(pose, shape, derived["expression"], placing["residual"], placing["doubt"])
+        if is_scan:
+            coloured = unpack(data).colours is not None
+            return ScanView(
+                name, digest, derived["portrait"].tobytes(), fit, data, derived["measured"], coloured
+            )
+    return View(name, digest, data, fit)
 
 
 @contextmanager
@@ -89,7 +100,7 @@ def _is_blank(connection: sqlite3.Connection, name: str) -> bool:
 def _read(connection: sqlite3.Connection, name: str) -> list[Enrolment]:
     if _is_blank(connection, name):
         return []
-    return [_enrolment(row) for row in connection.execute("SELECT * FROM sources ORDER BY id")]
+    return [(row["person"], _view(row)) for row in connection.execute("SELECT * FROM sources ORDER BY id")]
 
 
 def _write(connection: sqlite3.Connection, name: str, enrolments: Iterable[Enrolment], keep: bool) -> None:

@@ -15,7 +15,7 @@ from facelib.files.photos import Photo, decode_photo, encode_picture
 from facelib.geometry.pose import Pose
 from facelib.matching.fit import Fit
 from facelib.matching.match import match
-from facelib.recognition.person import View
+from facelib.recognition.views import View
 from facelib.settings import Matcher, Matching
 
 LARGEST_KEPT_BYTES = 1_000_000

@@ -113,7 +113,7 @@ def cut_head(body: np.ndarray) -> Surface:
         rim, first = rims[name], len(vertices)
         corner = body[rim, 0].argmax()
         upper, lower = rim[: corner + 1], np.r_[rim[0], rim[: corner - 1 : -1]]
-        across = np.linspace(*body[upper[[0, -1]], 0], 13)[1:-1]
+        across = np.linspace(body[upper[0], 0], body[upper[-1], 0], 13)[1:-1]
         top, bottom = (
             sparse.csr_array(
                 np.array([np.interp(across, np.sort(body[lid, 0]), one) for one in np.eye(len(lid))]).T

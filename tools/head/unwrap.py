@@ -48,7 +48,7 @@ def unwrap(surface: Surface) -> np.ndarray:
     vertices = surface.vertices
     middle = np.flatnonzero((np.abs(vertices[:, 0]) < 0.01) & (vertices[:, 1] > 100))
     crown = middle[np.abs(vertices[middle, 2]).argmin()]
-    x, y, z = (vertices - [0, 0, vertices[crown, 2] * 1.001] * (vertices[:, 1:2] > 100)).T
+    x, y, z = (vertices - np.array([0, 0, vertices[crown, 2] * 1.001]) * (vertices[:, 1:2] > 100)).T
     longitude = np.arctan2(np.where(np.abs(x) < 0.01, 0, x), z)
     u = 0.5 + 0.5 * np.tanh(longitude / 1.9) / np.tanh(np.pi / 1.9)
     v = 0.5 - 0.5 * y / np.sqrt(x**2 + y**2 + z**2)

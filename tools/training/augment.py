@@ -9,6 +9,11 @@ from tools.training.camera import SPAN_MM
 SIZE, CELLS, WINDOW_MM = 128, 32, 220
 
 
+def _blurred(pictures: Tensor, side: int) -> Tensor:
+    small = functional.interpolate(pictures, side, mode="bilinear")
+    return functional.interpolate(small, SIZE, mode="bilinear")
+
+
 def augment(pictures: Tensor, labels: Tensor, directions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Pictures (n, 3, SIZE, SIZE) in 0..1, labels (n, 5, CELLS, CELLS) with depth in windows, directions."""
     count, device = len(pictures), pictures.device
@@ -51,8 +56,7 @@ def augment(pictures: Tensor, labels: Tensor, directions: Tensor) -> tuple[Tenso
         picture, uniform(0, 1, 3) + 0.1 * blotches(12), sometimes(0.15) * ((blotches(5) - 1) * 15).clamp(0, 1)
     )
     picture = torch.lerp(picture, uniform(0.2, 0.8), sometimes(0.3) * uniform(0, 0.25))
-    soft = functional.avg_pool2d(picture, 3, 1, 1, count_include_pad=False)
-    softer = functional.avg_pool2d(soft, 5, 1, 2, count_include_pad=False)
+    soft, softer = (_blurred(picture, side) for side in (SIZE // 2, SIZE // 4))
     picture = torch.lerp(torch.lerp(picture, soft, uniform(-0.9, 1)), softer, sometimes(0.12) * uniform(0, 1))
     picture = picture + uniform(0, 0.2) ** 2 * (torch.randn_like(grey) + 0.5 * torch.randn_like(picture))
 

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from facelib.geometry.pose import Pose
-from facelib.landmarks.face_mesh import face_mesh, window_round
-from facelib.matching.cues import nearest_vertices
-from facelib.matching.mesh_cues import pose_features
+from facelib.landmarks.face_mesh import face_mesh, pose_features, window_round
 from facelib.model.head import ASSETS, head
+from facelib.model.nearest import nearest_vertices
 from tools.training.bootstrap import frontal_places
 from tools.training.camera import backdrop, photograph
 from tools.training.examples import ingredients, random_figure

@@ -15,10 +15,9 @@ from facelib.geometry.raster import rasterise
 from facelib.geometry.solver import Objective, Step, Term, minimise, prior
 from facelib.landmarks.face_mesh import face_mesh, window_round
 from facelib.landmarks.window import Window
-from facelib.matching.cues import Cues
+from facelib.matching.cues import Cues, mesh_cues
 from facelib.matching.finding import look, window_for
 from facelib.matching.fit import Fit
-from facelib.matching.mesh_cues import mesh_cues
 from facelib.matching.picture import Detail
 from facelib.matching.space import ShapeSpace
 from facelib.model.head import head

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from tools.training.augment import WINDOW_MM
 
-WIDTHS = (24, 40, 72, 128, 176)
+WIDTHS = (16, 32, 64, 96, 144)
 OUTPUT_UNITS = (50, 50, 50, 0.25, 1, 1, 1)
 """Place (3, mm), depth (windows), log error across and in depth (mm), log odds of being on the face."""
 

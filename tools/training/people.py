@@ -67,7 +67,7 @@ def _expression(rng: Generator, smiling: bool) -> np.ndarray:
 def _shape(rng: Generator, smiling: bool, known: np.ndarray) -> np.ndarray:
     """Half the heads vary round the mean, and half round a sitter."""
     own = rng.random() < 0.5
-    vertices = head().shape(rng.normal(0, 0.65 if own else 1.1, head().identity.shape[2]))
+    vertices = head().shape((0.65 if own else 1.1) * rng.standard_normal(len(head().identity.T)))
     vertices += own * (known - head().mean) + blend(deformation_modes(), SYMMETRIC * rng.normal(0, 0.6, 81))
     return vertices + blend(head().expression, _expression(rng, smiling))
 
@@ -109,7 +109,7 @@ def random_person(skins: np.ndarray, shapes: np.ndarray, rng: Generator) -> Figu
     )
     streaks = 128 * (1 + 0.25 * noise(rng, 10, 130) + 0.12 * noise(rng, 14)).repeat(3, axis=2)
     cloth = rng.uniform(0, 1) ** 2 * 220 * rng.lognormal(0, 0.25, 3) + rng.uniform(0, 35) * noise(
-        rng, *rng.integers(2, 90, 2), 3
+        rng, int(rng.integers(2, 90)), int(rng.integers(2, 90)), 3
     )
     cloth[:4] = 255
     if rng.random() < 0.2:

@@ -30,7 +30,7 @@ def skin(face: FaceMap, reach_mm: float) -> np.ndarray:
     x, y, z = np.moveaxis(atlas(TILE).paint(head().mean), -1, 0)
     edge = np.minimum.reduce([reach_mm - np.abs(x), 72 - 0.006 * x**2 - y, z - 28, y + 95])
     colour = filled(FaceMap(face.colour, np.minimum(face.weight, 1) * (edge / 30).clip(0, 1) ** 2))
-    colour *= 1 - atlas(TILE).paint(head().parts["ears"])[..., None] * np.float32([0, 0.08, 0.06])
+    colour *= 1 - atlas(TILE).paint(head().parts["ears"])[..., None] * np.array([0, 0.08, 0.06], np.float32)
     return (255 * colour).astype(np.uint8)
 
 

@@ -4,11 +4,11 @@ Workers render examples into a ring while the network learns from random draws o
 """
 
 import argparse
-import math
 import multiprocessing
 import os
 import threading
 import time
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +27,8 @@ class Ring:
     def __init__(self, ingredients: Path, capacity: int, device: str) -> None:
         make, self.made = partial(examples, ingredients), 0
         first = make(0)  # Before forking, so that every worker inherits the loaded data.
-        self.pool = multiprocessing.get_context("fork").Pool(max((os.cpu_count() or 2) - 2, 1))
+        workers = max((os.cpu_count() or 2) - 2, 1)  # They give way to the training itself.
+        self.pool = multiprocessing.get_context("fork").Pool(workers, os.nice, (9,))
         self.size = capacity - capacity % len(first[0])
         self.columns = [torch.from_numpy(a[:1]).to(device).repeat_interleave(self.size, 0) for a in first]
         seeds = np.random.default_rng(int(time.time())).integers(2**62, size=200_000)
@@ -54,7 +55,7 @@ class Ring:
         self.pool.terminate()
 
 
-def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: str) -> None:
+def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: str, out: Path) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, betas=(0.9, 0.98), fused=True)
 
     def step() -> torch.Tensor:
@@ -80,7 +81,7 @@ def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: s
     start, steps = time.monotonic(), 0
     while (progress := (time.monotonic() - start) / seconds) < 1:
         for group in optimiser.param_groups:
-            group["lr"] = 3e-3 * math.sqrt(batch / 256) * min(progress / 0.03, (1 - progress) / 0.7, 1)
+            group["lr"] = 4e-3 * (batch / 256) ** 0.3 * min(progress / 0.03, (1 - progress) / 0.7, 1)
         for old, new in zip(drawn, ring.draw(batch)):
             old.copy_(new)
         if graph:
@@ -89,15 +90,16 @@ def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: s
             optimiser.zero_grad()
             error = step()
         optimiser.step()
-        if (steps := steps + 1) % 20 == 0 and (millimetres := error.item()) and steps % 500 == 0:
+        if (steps := steps + 1) % 20 == 0 and (millimetres := error.item()) and steps % 1000 == 0:
             print(f"{progress:4.0%}  step {steps}  {ring.made} examples  {millimetres:.2f} mm", flush=True)
+            save(network, out)
 
 
-def export(network: SurfaceNet, file: Path) -> None:
-    """Save as ONNX for OpenCV, with the large weights in half precision."""
-    torch.onnx.export(
-        network.cpu().eval(), (torch.zeros(1, 3, SIZE, SIZE),), file, dynamo=False, opset_version=17
-    )
+def save(network: SurfaceNet, folder: Path) -> None:
+    """Save to resume from, and as ONNX for OpenCV with the large weights in half precision."""
+    network, file = deepcopy(network).cpu().eval(), folder / "surface.onnx"
+    torch.save(network.state_dict(), folder / "surface.pt")
+    torch.onnx.export(network, (torch.zeros(1, 3, SIZE, SIZE),), file, dynamo=False, opset_version=17)
     model = onnx.load(file)
     for weights in model.graph.initializer:
         if (array := onnx.numpy_helper.to_array(weights)).size > 1000:
@@ -117,7 +119,7 @@ def main() -> None:
     parser.add_argument("--resume", type=Path, help="a surface.pt to start from")
     options = parser.parse_args()
     device = "cuda" if torch.cuda.device_count() else "cpu"
-    capacity, batch = (250_000, 256) if device == "cuda" else (50_000, 64)
+    capacity, batch = (250_000, 256) if device == "cuda" else (30_000, 32)
     torch.backends.cudnn.benchmark = True
 
     ring, network = Ring(options.ingredients, capacity, device), SurfaceNet()
@@ -125,12 +127,16 @@ def main() -> None:
         network.load_state_dict(torch.load(options.resume))
     try:
         train(
-            network.to(device, memory_format=torch.channels_last), ring, 60 * options.minutes, batch, device
+            network.to(device, memory_format=torch.channels_last),
+            ring,
+            60 * options.minutes,
+            batch,
+            device,
+            options.out,
         )
     finally:
         ring.close()
-    torch.save(network.cpu().state_dict(), options.out / "surface.pt")
-    export(network, options.out / "surface.onnx")
+    save(network, options.out)
 
 
 if __name__ == "__main__":
