@@ -106,6 +106,11 @@ def pcd(encoding):
     buffer = io.BytesIO()
     table = np.column_stack([POINTS.astype(np.float32), PointCloud.encode_rgb(COLOURS)])
     PointCloud.from_xyzrgb_points(table).save(buffer, encoding)
+    if encoding is Encoding.ASCII:  # pypcd4 rounds the packed colour to 0, where PCL writes its bits.
+        rows = (
+            b"%g %g %g %d\n" % (*p, r << 16 | g << 8 | b) for p, (r, g, b) in zip(POINTS, COLOURS.astype(int))
+        )
+        return b"".join([*buffer.getvalue().partition(b"DATA ascii\n")[:2], *rows])
     return buffer.getvalue()
 
 

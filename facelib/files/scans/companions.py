@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from pathlib import Path
 
 from facelib.errors import Refused
@@ -51,7 +52,7 @@ def _bare(path: str) -> str:
 
 
 def _shared_start(first: list[str], second: list[str]) -> int:
-    return len(os.path.commonprefix([first, second]))
+    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
 
 
 @dataclass

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path, PurePosixPath
+from types import MappingProxyType
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def read_scan(source: ScanSource) -> Scan:
     return decode_scan(read_bytes(source, MAX_FILE_BYTES), str(source), companions)
 
 
-def decode_scan(data: bytes, name: str, companions: Companions = {}) -> Scan:
+def decode_scan(data: bytes, name: str, companions: Companions = MappingProxyType({})) -> Scan:
     """Decode a file's bytes by the suffix of its `name`. It can refer to its `companions` and no further."""
     check_size(name, len(data), MAX_FILE_BYTES)
     suffix = _suffix(name)

@@ -18,8 +18,7 @@ FEWEST_POINTS = 500
 """A shorter table among other files is a list of landmarks or results, and no scan."""
 
 _WHITESPACE = r"\s+"
-_DIALECTS = [(";", "."), (";", ","), (",", "."), ("\t", "."), (_WHITESPACE, "."), (_WHITESPACE, ",")]
-_DIALECTS += [("|", ".")]
+_SEPARATORS = (";", ",", "\t", _WHITESPACE, "|")
 _NUMBER = r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)"
 
 
@@ -44,7 +43,9 @@ def _layout(data: bytes) -> _Layout | None:
     lines = re.split(r"\r\n?|\n", data[:20_000].decode("utf-8-sig", errors="replace"))[:100]
     filled = [(number, line) for number, line in enumerate(lines) if re.search(r"\w", line)]
     for place, (number, line) in enumerate(filled[:-1]):
-        for separator, decimal in _DIALECTS:
+        commas = re.search(r"\d,\d", "\n".join(lines[number:]))
+        for separator in _SEPARATORS:
+            decimal = "," if commas and separator != "," else "."
             rows = [_cells(each, separator) for each in (line, filled[place + 1][1])]
             numbers = [[re.fullmatch(_NUMBER, c.replace(decimal, ".")) for c in row if c] for row in rows]
             if all(len(row) >= 3 and sum(map(bool, row)) >= max(3, len(row) - 1) for row in numbers):
@@ -122,16 +123,22 @@ def _by_content(table: "pd.DataFrame", bundle: Bundle) -> Part:
         raise ValueError("fewer than three columns")
     part = Part(_numbers(table.iloc[:, :3], bundle.name))
     rest = table.iloc[:, 3:].select_dtypes("number").to_numpy(np.float64)
-    for first in reversed(range(rest.shape[1] - 2)):  # An intensity comes before the colour.
-        if _is_colour(rest[np.isfinite(part.vertices).all(axis=1), first : first + 3]):
-            part.colours = colour_bytes(rest[:, first : first + 3])
+    sound = rest[np.isfinite(part.vertices).all(axis=1)]
+    triples = [range(first, first + 3) for first in range(rest.shape[1] - 2)]
+    normals = next((set(triple) for triple in triples if _is_normal(sound[:, triple])), set())
+    for triple in reversed(triples):  # An intensity comes before the colour.
+        if normals.isdisjoint(triple) and _is_colour(sound[:, triple]):
+            part.colours = colour_bytes(rest[:, triple])
             bundle.notes.append("The table has no header. Three of its columns were taken for colour.")
             break
     return part
 
 
+def _is_normal(values: np.ndarray) -> bool:
+    return bool(np.mean(np.abs(np.linalg.norm(values, axis=1) - 1) < 0.01) > 0.5)
+
+
 def _is_colour(values: np.ndarray) -> bool:
-    """Bytes or fractions that vary, as an opacity does not, and are not of unit length, as normals are."""
+    """Bytes or fractions that vary, as an opacity does not."""
     in_range = (values >= 0) & (values <= (255 if (values == values.round()).all() else 1))
-    unit = np.abs(np.linalg.norm(values, axis=1) - 1) < 0.01
-    return bool(in_range.all() and (values != values[:1]).any(axis=0).all() and unit.mean() < 0.5)
+    return bool(in_range.all() and (values != values[:1]).any(axis=0).all())
