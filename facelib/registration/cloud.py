@@ -16,6 +16,10 @@ from facelib.geometry.mesh import unit
 from facelib.geometry.similarity import Similarity
 
 MIN_POINTS = 500
+MAX_ROUGHNESS = 0.03
+"""Past this, a mesh's triangles are too noisy to give normals."""
+STRAY = 3.5
+"""A point whose neighbours are this many times further off than usual belongs to no surface."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,13 @@ class Cloud:
         """The side of the square of surface that each point stands for."""
         some = self.points[:: max(len(self) // 500, 1)]
         return float(np.median(self.tree.query(some, [9])[0]) * np.sqrt(np.pi / 8))
+
+    @property
+    def roughness(self) -> float:
+        """One less the typical cosine between neighbouring normals."""
+        step = max(len(self) // 500, 1)
+        nearest = self.tree.query(self.points[::step], [6])[1][:, 0]
+        return float(1 - np.median(np.abs(dot(self.normals[::step], self.normals[nearest]))))
 
     def moved(self, by: Similarity) -> Self:
         return replace(self, points=by(self.points), normals=self.normals @ by.rotation.T)
@@ -90,17 +101,21 @@ class Surface:
         rng, shares = np.random.default_rng(0), np.cumsum(self.sizes * wanted)
         chosen = np.searchsorted(shares, (np.arange(count) + rng.random(count)) * shares[-1] / count)
         if not len(self.scan.triangles):
-            return self._from_points(np.unique(chosen))
+            chosen = np.unique(chosen)
+            colours = None if self.scan.colours is None else self.scan.colours[chosen]
+            return _from_points(self.scan.vertices[chosen], colours)
         weights = rng.exponential(size=(count, 3))
         weights /= weights.sum(1, keepdims=True)
         points = np.einsum("nc,ncd->nd", weights, self.scan.vertices[self.scan.triangles[chosen]])
         colours = self.scan.colour_at(chosen, weights) if self.scan.coloured else None
-        return Cloud(points, unit(self.crosses[chosen]), colours)
+        cloud = Cloud(points, unit(self.crosses[chosen]), colours)
+        return _from_points(points, colours) if cloud.roughness > MAX_ROUGHNESS else cloud
 
-    def _from_points(self, chosen: np.ndarray) -> Cloud:
-        """A point's normal is the direction in which its neighbours spread least."""
-        points = self.scan.vertices[chosen]
-        near = points[KDTree(points, balanced_tree=False).query(points, min(12, len(points)))[1]]
-        near -= near.mean(1, keepdims=True)
-        normals = np.linalg.eigh(near.transpose(0, 2, 1) @ near)[1][..., 0]
-        return Cloud(points, normals, None if self.scan.colours is None else self.scan.colours[chosen])
+
+def _from_points(points: np.ndarray, colours: np.ndarray | None) -> Cloud:
+    """A point's normal is the direction in which its neighbours spread least. Stray points are dropped."""
+    lengths, index = KDTree(points, balanced_tree=False).query(points, range(1, min(14, len(points)) + 1))
+    near = points[index]
+    near -= near.mean(1, keepdims=True)
+    normals = np.linalg.eigh(near.transpose(0, 2, 1) @ near)[1][..., 0]
+    return Cloud(points, normals, colours)[lengths[:, -1] <= STRAY * np.percentile(lengths[:, -1], 75)]

@@ -26,6 +26,8 @@ MAX_STARTS, MAX_DOUBTFUL = 12, 3
 MM_PER_UNIT = {Unit.MILLIMETRE: 1.0, Unit.CENTIMETRE: 10.0, Unit.METRE: 1000.0, Unit.INCH: 25.4}
 SIZE_RANGE = 1.22
 """A face this many times larger or smaller than the mean is still believed to be in a standard unit."""
+NO_FACE_MM = 2.1
+"""A surface that lies this far from the likeliest head is not a face, however it looks."""
 FIVE_LANDMARKS = ("right_eye_outer", "left_eye_outer", "nose_tip", "mouth_right", "mouth_left")
 
 
@@ -134,9 +136,9 @@ def register(
         doubtful.append(result)
         if len(doubtful) == MAX_DOUBTFUL:
             break
-    if not doubtful:
+    if not (doubtful := [result for result in doubtful if landmarks or result.warp_mm < NO_FACE_MM]):
         raise NoFace(
             scan.name,
             "no face found: from no side does it show eyes, a nose and a mouth in the shape of a head",
         )
-    return min(doubtful, key=lambda result: result.warp.strangeness)
+    return min(doubtful, key=lambda result: result.warp_mm)

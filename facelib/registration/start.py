@@ -54,7 +54,7 @@ def _marks(view: Snapshot, points: np.ndarray) -> Marks:
 
 
 def _views(cloud: Cloud) -> Iterator[Pose]:
-    """Views along the cloud's principal axes first, then between them, then closer up."""
+    """Views along the cloud's principal axes first, then from further off, between the axes, and close up."""
     low, high = np.percentile(cloud.points, [1, 99], axis=0)
     core = cloud.points[((cloud.points >= low) & (cloud.points <= high)).all(1)]
     axes = np.linalg.eigh(np.cov(core.T))[1].T
@@ -65,7 +65,11 @@ def _views(cloud: Cloud) -> Iterator[Pose]:
     ends = [
         (middle + side * 0.33 * (high - low)[axis] * axes[axis], 0.45) for axis in (2, 1) for side in (1, -1)
     ]
-    for (centre, share), step in product([(middle, 1.25), *ends], steps):
+    for (centre, share), step in [
+        *product([(middle, 1.25), (middle, 2)], steps[:6]),
+        *product([(middle, 1.25)], steps[6:]),
+        *product(ends, steps),
+    ]:
         x, y, z = unit(step @ axes)
         pose = Pose(
             np.degrees(np.arctan2(x, z)), np.degrees(np.arcsin(y)), 0, SIZE / (share * extent + 1e-30)

@@ -92,7 +92,8 @@ def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: s
         optimiser.step()
         if (steps := steps + 1) % 20 == 0 and (millimetres := error.item()) and steps % 1000 == 0:
             print(f"{progress:4.0%}  step {steps}  {ring.made} examples  {millimetres:.2f} mm", flush=True)
-            save(network, out)
+            if not graph:  # Training on a CPU takes long enough to be worth saving on the way.
+                save(network, out)
 
 
 def save(network: SurfaceNet, folder: Path) -> None:
