@@ -212,6 +212,15 @@ def test_damage_gives_a_sound_scan_or_one_line(name, place, cut, patch):
         assert not scan.coloured or scan.colours.shape == scan.vertices.shape
 
 
+def test_a_fresh_process_reads_many_formats_at_once():
+    code = (
+        "from concurrent.futures import ThreadPoolExecutor; from facelib.files.samples import SAMPLES;"
+        "from facelib.files.scans import read_scan;"
+        "assert list(ThreadPoolExecutor(8).map(read_scan, SAMPLES.glob('scans/*/*')))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_importing_loads_no_parser():
     code = (
         "import sys, facelib.files.scans; sys.exit(bool({'trimesh', 'pandas', 'pypcd4'} & set(sys.modules)))"

@@ -1,5 +1,6 @@
 """From a scan file, a ZIP or their bytes to a `Scan`, or to a refusal that names the file."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -31,6 +32,9 @@ SCAN_SUFFIXES = {*_READERS, ".zip"}
 
 ScanSource = Scan | str | PathLike[str]
 
+_parsing = threading.Lock()
+"""One scan at a time: a large one takes a gigabyte, and two threads that import trimesh at once fail."""
+
 
 def _suffix(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
@@ -54,7 +58,7 @@ def decode_scan(data: bytes, name: str, companions: Companions = MappingProxyTyp
         raise Refused(name, "not a scan that facelib reads: use OBJ, PLY, GLB, glTF, STL, OFF, PCD or XYZ")
     bundle = Bundle(name, companions)
     try:
-        with np.errstate(all="ignore"):
+        with _parsing, np.errstate(all="ignore"):
             return assemble(_READERS[suffix](data, bundle), bundle)
     except Refused:
         raise
