@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,9 @@ from scipy.spatial.transform import Rotation
 from facelib.files.photos import encode_picture
 from facelib.files.samples import SAMPLES
 from facelib.files.scans import encode_mesh
-from tools.samples.people import PEOPLE
+from facelib.model.head import head
+from tools.samples.bust import bust
+from tools.samples.people import PEOPLE, Person
 from tools.samples.scanner import SIZE, Capture, Optics, booth, capture, range_camera
 from tools.samples.skin_model import fit_skin_model
 
@@ -30,6 +33,11 @@ class Sitting:
     """Degrees about x, y and z, from model space to the file's axes."""
     shift_mm: tuple[float, float, float]
     expression: dict[str, float] = field(default_factory=dict)
+
+    def placed(self, points: np.ndarray) -> np.ndarray:
+        """From model space to the file's coordinates."""
+        turned = Rotation.from_euler("xyz", self.turn, degrees=True).apply(points)
+        return (turned + self.shift_mm) / self.mm_per_unit
 
 
 SITTINGS = (
@@ -81,25 +89,33 @@ def _pcd(vertices: np.ndarray, scan: Capture) -> bytes:
 
 
 def _file(sitting: Sitting, scan: Capture) -> bytes:
-    turned = Rotation.from_euler("xyz", sitting.turn, degrees=True).apply(scan.vertices)
-    vertices, suffix = (turned + sitting.shift_mm) / sitting.mm_per_unit, Path(sitting.file).suffix
+    vertices, suffix = sitting.placed(scan.vertices), Path(sitting.file).suffix
     if write := {".zip": _zipped_obj, ".glb": _glb, ".pcd": _pcd}.get(suffix):
         return write(vertices, scan)
     return encode_mesh(vertices.astype(np.float32), scan.triangles, suffix, scan.colours)
 
 
+def _truth(sitting: Sitting, person: Person) -> str:
+    points = sitting.placed(bust(person, sitting.expression).vertices).round(6)
+    landmarks = {name: points[vertex].tolist() for name, vertex in head().landmarks.items()}
+    return f'  "{sitting.file}": {json.dumps({"mm_per_unit": sitting.mm_per_unit, "landmarks": landmarks})}'
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.samples.scans", description=__doc__)
     parser.add_argument("london", type=Path, help="the London Set, with its people.csv")
-    parser.add_argument("--out", type=Path, default=SAMPLES / "scans", help="where to write")
+    parser.add_argument("--out", type=Path, default=SAMPLES, help="where to write")
     options = parser.parse_args()
 
     skin, people = fit_skin_model(options.london), {person.name: person for person in PEOPLE}
+    truths = []
     for sitting in SITTINGS:
-        path = options.out / sitting.file
+        path = options.out / "scans" / sitting.file
+        truths.append(_truth(sitting, people[path.parent.name]))
         scan = capture(people[path.parent.name], skin, sitting.optics, sitting.step, sitting.expression)
         path.parent.mkdir(parents=True, exist_ok=True)
         print(f"{sitting.file}: {path.write_bytes(_file(sitting, scan)):,} bytes")
+    (options.out / "scans.json").write_text("{\n" + ",\n".join(truths) + "\n}\n")
 
 
 if __name__ == "__main__":
