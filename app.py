@@ -13,6 +13,7 @@ def main() -> None:
         st.Page("pages/pose_matching.py", title="Pose matching"),
         st.Page("pages/synthesis.py", title="Synthesis"),
         st.Page("pages/recognition.py", title="Recognition"),
+        st.Page("pages/scan.py", title="3D scan"),
     )
 
 

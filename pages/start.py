@@ -61,6 +61,7 @@ def contents() -> None:
         "pose_matching": ("Pose matching", "Laying that head on a photo."),
         "synthesis": ("Synthesis", "A person at any pose, in any light."),
         "recognition": ("Recognition", "Who comes nearest, and how often it is right."),
+        "scan": ("3D scan", "Fitting the head to a scan, after Kittler and others."),
     }
     for column, (page, (title, summary)) in zip(st.columns(len(pages), border=True), pages.items()):
         column.page_link(f"pages/{page}.py", label=f"**{title}** →")

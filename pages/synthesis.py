@@ -6,7 +6,7 @@ import streamlit as st
 from facelib.errors import FacelibError
 from facelib.figures import heads
 from facelib.figures.pictures import Frame
-from facelib.figures.syntheses import deviation, portrait, relit, unwrapped, whole_texture
+from facelib.figures.syntheses import deviation, plaster_texture, portrait, relit, unwrapped, whole_texture
 from facelib.geometry.mesh import Mesh
 from facelib.model.submodels import wire_frame
 from facelib.recognition.by_synthesis import represent
@@ -30,12 +30,18 @@ except FacelibError as error:
     st.stop()
 remember, views = workspace().remember, person.views[:MOST_PHOTOS]
 faces = remember(("faces", person), lambda: [Frame.of(v.photo.pixels, v.fit.pose, size=192) for v in views])
-pictures([Tile(face.pixels, detail=f"photo {i}") for i, face in enumerate(faces, 1)], across=MOST_PHOTOS)
+names = [f"{'scan' if view in person.scans else 'photo'} {i}" for i, view in enumerate(views, 1)]
+pictures([Tile(face.pixels, detail=name) for name, face in zip(names, faces)], across=MOST_PHOTOS)
+has_skin = any(view.shows_skin for view in person.views)
+if not has_skin:
+    notice("A scan without colour gives the shape alone. Add a photo, or this person cannot be recognised.")
 mean = remember(("mean", person), person.texture)
 
 
 def textured_mesh(surface: str, marked: bool) -> tuple[Mesh, np.ndarray]:
     mesh = wire_frame().mesh(person.shape) if surface == "Wire frame" else person.mesh
+    if not has_skin:
+        return mesh, plaster_texture(person.mesh)
     return mesh, remember((mean, marked), lambda: whole_texture(mean, marked=marked))
 
 
@@ -53,7 +59,8 @@ def solid() -> None:
         surface = switch("Surface", ["Dense head", "Wire frame"], key="surface")
         marked = toggle("Mark filled-in skin", True, key="marked")
         mesh, texture = textured_mesh(surface, marked)
-        pictures([Tile(unwrapped(mean), detail="The mean texture")])
+        if has_skin:
+            pictures([Tile(unwrapped(mean), detail="The mean texture")])
         st.download_button(
             "Download as GLB",
             lambda: to_glb(mesh, texture / 255),
@@ -83,8 +90,11 @@ def basis() -> None:
     """What each photo has beyond the mean is mostly its lighting. Adding these differences in new amounts
     $x$ lights the face anew. As in the paper, this uses luminance only. We take its
     logarithm, so that shadows add."""
+    if not has_skin:
+        notice("With no skin, there is nothing to light.", good=True)
+        return
     if len(views) == 1:
-        notice("One photo is its own mean, so there is nothing to mix. Add a second.", good=True)
+        notice("One view is its own mean, so there is nothing to mix. Add a second.", good=True)
     model, keys = person.derived(represent), [f"x-{i}" for i in range(1, len(views) + 1)]
     controls, figure = st.columns([3, 2], gap="large")
     mix = np.zeros(len(views))
@@ -93,7 +103,9 @@ def basis() -> None:
             for i, column in zip(range(first, len(views)), st.columns(5)):
                 with column:
                     pictures([Tile(deviation(model, i))])
-                    mix[i] = slider(f"Photo {i + 1}", -1.5, 1.5, 0.0, key=keys[i], step=0.1, format="%.1f")
+                    mix[i] = slider(
+                        names[i].capitalize(), -1.5, 1.5, 0.0, key=keys[i], step=0.1, format="%.1f"
+                    )
         reset_button(dict.fromkeys(keys, 0.0), key="reset-mix")
     with figure:
         place = st.container()

@@ -1,4 +1,4 @@
-"""Bringing in photos, saying who is who, and keeping the gallery."""
+"""Bringing in photos and scans, saying who is who, and keeping the gallery."""
 
 import streamlit as st
 
@@ -6,8 +6,7 @@ from facelib.errors import Refused
 from facelib.recognition import store
 from facelib.ui import intake, roster, samples
 from facelib.ui.cells import cell, notice, opening
-from facelib.ui.controls import rerun_with, switch
-from facelib.ui.pickers import YOURS
+from facelib.ui.controls import YOURS, rerun_with, switch
 from facelib.ui.workspace import workspace
 
 space = workspace()
@@ -15,12 +14,13 @@ opening(
     "Upload",
     """
     Add a photo or two of each person, with their consent. One from the front and one from each side work
-    best. The photos go to the computer that runs this app and no further, and no other visitor sees them.
+    best. A 3D scan (OBJ, PLY, GLB, STL and more) will do too: bring its MTL and pictures with it. The files
+    go to the computer that runs this app and no further, and no other visitor sees them.
     """,
 )
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    source = switch("From", ["Photos or a ZIP", "A folder", "The camera"], key="source")
+    source = switch("From", ["Files or a ZIP", "A folder", "The camera"], key="source")
     name = st.text_input(
         "Who is in them?", placeholder="A name, or leave it to the file names", key=intake.fresh_key("name")
     )
@@ -39,14 +39,17 @@ if files:
     keys = intake.take(files, person=name)
     # Turning for the next snapshot should not mean typing the name again.
     same_name = {intake.fresh_key("name"): name} if source == "The camera" else {}
-    rerun_with(same_name | ({"people": YOURS, "photos": YOURS, "own-photo": keys[-1]} if keys else {}))
+    rerun_with(same_name | ({"people": YOURS} if keys else {}) | intake.choosing(keys))
 intake.show_refusals()
+for scan in [scan for scan in space.scans.values() if scan.missing][:3]:
+    intake.ask_for_missing(scan)
 
 
 @cell("Who is who", whole_page=True)
 def who_is_who() -> None:
     """A photo is enrolled as soon as it has a name and a good fit. The lines should lie on the face: if they
-    do not, mend the fit on the Pose matching page. If they lie on the wrong face, change its number."""
+    do not, mend the fit on the Pose matching page. If they lie on the wrong face, change its number.
+    A scan is mended on the 3D scan page."""
     if not space.shots:
         example = [
             space.sample(person, photo)
@@ -57,8 +60,13 @@ def who_is_who() -> None:
         roster.thumbnails(example)
         roster.show_table(example)
         return
-    people, photos = len(space.gallery.people), sum(shot.enrolled for shot in space.shots.values())
-    notice(f"People enrolled: {people}. Photos enrolled: {photos} of {len(space.shots)}.", good=people > 0)
+    counts = [
+        f"{kind} enrolled: {sum(shot.enrolled for shot in shots.values())} of {len(shots)}."
+        for kind, shots in (("Photos", space.photos), ("Scans", space.scans))
+        if shots
+    ]
+    people = len(space.gallery.people)
+    notice(" ".join([f"People enrolled: {people}.", *counts]), good=people > 0)
     roster.thumbnails(list(space.shots.values()))
     roster.edit_table(space)
     st.page_link("pages/recognition.py", label="**Next: recognise a new photo** →")
@@ -66,7 +74,7 @@ def who_is_who() -> None:
 
 @cell("Save and load", whole_page=True)
 def save_and_load() -> None:
-    """A gallery file holds the enrolled photos, cut down to the head, with their names and fits.
+    """A gallery file holds the enrolled photos and scans, cut down to the head, with their names and fits.
     The command line reads the same file."""
     if space.file and space.saves_itself:
         notice(f"Every change is saved to {space.file.path}.", good=True)

@@ -1,6 +1,6 @@
 """Charts of energies, scores and rates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -28,10 +28,23 @@ def energies(history: Sequence[Step], iteration: int) -> go.Figure:
     for number, name in enumerate(history[-1].energies):
         values = [step.energies.get(name, np.nan) for step in history]
         _series(figure, number, name, range(len(history)), values)
+    return _at_iteration(figure, iteration, len(history))
+
+
+def costs(histories: Mapping[str, Sequence[Step]], iteration: int) -> go.Figure:
+    """Each method's cost. They measure it differently, so it is shown as a share of the first."""
+    figure = chart("Iteration", "Own cost (% of the start)", height=380)
+    for number, (name, history) in enumerate(histories.items()):
+        shares = [100 * step.energy / history[0].energy for step in history]
+        _series(figure, number, name, range(len(history)), shares)
+    return _at_iteration(figure, iteration, max(map(len, histories.values())))
+
+
+def _at_iteration(figure: go.Figure, iteration: int, count: int) -> go.Figure:
     now = {"x0": iteration, "x1": iteration, "y0": 0, "y1": 1, "yref": "paper"}
     return figure.update_layout(
         shapes=[now | {"type": "line", "line": {"color": css(GREY), "width": 3, "dash": "dot"}}],
-        xaxis={"dtick": 1 if len(history) < 12 else 5},
+        xaxis={"dtick": 1 if count < 12 else 5},
         yaxis={"rangemode": "tozero"},
     )
 

@@ -26,7 +26,7 @@ def _xyz(points: np.ndarray) -> dict[str, np.ndarray]:
     return {"x": z, "y": x, "z": y}
 
 
-def _surface(vertices: np.ndarray, triangles: np.ndarray, **look: object) -> go.Mesh3d:
+def surface(vertices: np.ndarray, triangles: np.ndarray, **look: object) -> go.Mesh3d:
     i, j, k = np.ascontiguousarray(triangles.T, np.int32)
     return go.Mesh3d(**_xyz(vertices), i=i, j=j, k=k, hoverinfo="skip", **look)
 
@@ -37,21 +37,21 @@ def _lines(segments: np.ndarray, name: str, colour: Colour, width: float) -> go.
     return go.Scatter3d(**_xyz(broken), name=name, mode="lines", line=line, hoverinfo="skip")
 
 
-def _scene(traces: list, *, axes: bool, zoom: float) -> go.Figure:
+def scene(traces: list, *, axes: bool, zoom: float) -> go.Figure:
     """A fixed box, so that a head which grows is seen to grow."""
     axis = {"range": [-REACH_MM, REACH_MM], "visible": axes, "showspikes": False, "tickvals": [-100, 100]}
     axis |= {"gridcolor": css(GREY, 0.4), "zeroline": False}
-    scene: dict[str, object] = {
+    box: dict[str, object] = {
         f"{theirs}axis": axis | {"title": {"text": f"{ours} (mm)"}} for theirs, ours in zip("xyz", "zxy")
     }
-    scene |= {
+    box |= {
         "aspectmode": "manual",
         "aspectratio": dict.fromkeys("xyz", zoom),
         "camera": {"eye": {"x": 2, "y": 0.8, "z": 0.3}, "projection": {"type": "orthographic"}},
     }
     layout = {
         "template": "none",
-        "scene": scene,
+        "scene": box,
         "paper_bgcolor": css(BACKDROP),
         "font": {"color": "#D5DAE3", "size": 13},
         "margin": dict.fromkeys("lrtb", 0),
@@ -74,7 +74,7 @@ def sub_models(mesh: Mesh, parts: Collection[Part], pose: Pose = Pose(), *, skin
     traces = []
     if skin:
         lighting = {"ambient": 0.4, "diffuse": 0.5, "specular": 0.05}
-        traces.append(_surface(vertices, mesh.triangles, color=css(GREY), lighting=lighting))
+        traces.append(surface(vertices, mesh.triangles, color=css(GREY), lighting=lighting))
     if Part.WIRE in parts:
         wire = wire_frame().mesh(vertices + WIRE_LIFT_MM * outwards)
         traces.append(_lines(wire.vertices[unique_edges(wire.triangles)[0]], "wire frame", WIRE_COLOUR, 3))
@@ -85,7 +85,7 @@ def sub_models(mesh: Mesh, parts: Collection[Part], pose: Pose = Pose(), *, skin
             marker = {"color": css(REGION_COLOURS[name]), "size": 3}
             points = _xyz(region.on(lifted))
             traces.append(go.Scatter3d(**points, name=name, mode="markers", marker=marker, hoverinfo="skip"))
-    return _scene(traces, axes=True, zoom=1.45)
+    return scene(traces, axes=True, zoom=1.45)
 
 
 def textured(mesh: Mesh, texture: np.ndarray, *, spacing: float = 4.0) -> go.Figure:
@@ -108,5 +108,5 @@ def textured(mesh: Mesh, texture: np.ndarray, *, spacing: float = 4.0) -> go.Fig
         ]
     )
     unlit = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}  # The photos bring their own light.
-    surface = _surface(points[:, :3], triangles, vertexcolor=colours / np.float32(255), lighting=unlit)
-    return _scene([surface], axes=False, zoom=2.0)
+    skin = surface(points[:, :3], triangles, vertexcolor=colours / np.float32(255), lighting=unlit)
+    return scene([skin], axes=False, zoom=2.0)

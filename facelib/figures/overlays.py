@@ -1,6 +1,6 @@
 """The sub-models drawn on a picture (Lee and Ranganath, figures 1, 3, 4, 5 and 8)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
 import cv2
@@ -35,15 +35,22 @@ def curve_segments(vertices: np.ndarray) -> np.ndarray:
     return np.vstack([np.stack([curve[:-1], curve[1:]], axis=1) for curve in curves])
 
 
-def _lines(picture: np.ndarray, segments: np.ndarray, colour: Colour, width: float) -> None:
+def draw_lines(picture: np.ndarray, segments: np.ndarray, colour: Colour, width: float) -> None:
     """Draw `segments` (n, 2, 3). The `width` is for a picture of 512 pixels."""
     ends = (segments[..., :2].clip(-1e4, 1e4) * 2**SUBPIXEL_BITS).round().astype(np.int32)
     thickness = max(round(width * len(picture) / 512), 1)
     cv2.polylines(picture, list(ends), False, colour, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
-def _dots(picture: np.ndarray, points: np.ndarray, colour: Colour, width: float) -> None:
-    _lines(picture, np.stack([points, points], axis=1), colour, width)
+def draw_dots(picture: np.ndarray, points: np.ndarray, colour: Colour, width: float) -> None:
+    draw_lines(picture, np.stack([points, points], axis=1), colour, width)
+
+
+def draw_marks(picture: np.ndarray, points: Mapping[str, np.ndarray], chosen: str) -> None:
+    for name, point in points.items():
+        colour, width = (ORANGE, 11) if name == chosen else (WHITE, 6)
+        draw_dots(picture, point[None], INK, width + 3)
+        draw_dots(picture, point[None], colour, width)
 
 
 def _face_outline(mesh: Mesh, pose: Pose, visibility: Visibility) -> np.ndarray:
@@ -61,15 +68,15 @@ def with_model(picture: np.ndarray, mesh: Mesh, pose: Pose, parts: Collection[Pa
         wire = wire_frame().mesh(mesh.vertices)
         a, b, c = wire.vertices[wire.triangles].transpose(1, 0, 2)
         if len(facing := wire.triangles[np.cross(b - a, c - a) @ pose.towards_camera > 0]):
-            _lines(picture, pose.project(wire.vertices)[unique_edges(facing)[0]], WIRE_COLOUR, 1.4)
+            draw_lines(picture, pose.project(wire.vertices)[unique_edges(facing)[0]], WIRE_COLOUR, 1.4)
     if Part.COLOUR in parts:
         for name, region in colour_model().items():
             points = region.on(mesh.vertices)
-            _dots(picture, pose.project(points[visibility.unhidden(points)]), REGION_COLOURS[name], 5)
+            draw_dots(picture, pose.project(points[visibility.unhidden(points)]), REGION_COLOURS[name], 5)
     if Part.EDGE in parts:
         segments = curve_segments(mesh.vertices)
-        _lines(picture, pose.project(segments[visibility.unhidden(segments.mean(1))]), EDGE_COLOUR, 2)
-        _dots(picture, pose.project(_face_outline(mesh, pose, visibility)), EDGE_COLOUR, 3)
+        draw_lines(picture, pose.project(segments[visibility.unhidden(segments.mean(1))]), EDGE_COLOUR, 2)
+        draw_dots(picture, pose.project(_face_outline(mesh, pose, visibility)), EDGE_COLOUR, 3)
     return picture
 
 
@@ -80,11 +87,8 @@ def with_fit(frame: Frame, fit: Fit, parts: Collection[Part] = (Part.EDGE, Part.
 def with_landmarks(frame: Frame, fit: Fit, chosen: str) -> np.ndarray:
     """The fit's wire frame and its named points, with one of them picked out."""
     picture = with_fit(frame, fit, [Part.WIRE])
-    for name, vertex in head().landmarks.items():
-        point = frame.from_photo(fit.pose).project(fit.mesh.vertices[[vertex]])
-        colour, width = (ORANGE, 11) if name == chosen else (WHITE, 6)
-        _dots(picture, point, INK, width + 3)
-        _dots(picture, point, colour, width)
+    points = frame.from_photo(fit.pose).project(fit.mesh.vertices)
+    draw_marks(picture, {name: points[vertex] for name, vertex in head().landmarks.items()}, chosen)
     return picture
 
 

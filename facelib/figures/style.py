@@ -11,6 +11,8 @@ GREEN, PINK, YELLOW = (0, 158, 115), (204, 121, 167), (240, 228, 66)
 GREY, INK, WHITE = (135, 143, 156), (20, 24, 32), (255, 255, 255)
 BACKDROP = (44, 50, 62)
 """Behind every synthetic head."""
+PLASTER = (240, 218, 190)
+"""A surface that has no colour of its own."""
 
 SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY)
 EDGE_COLOUR, WIRE_COLOUR = YELLOW, SKY

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from facelib.figures.overlays import LAMP
 from facelib.figures.pictures import Frame, as_picture, dimmed, hatched, heat, over
+from facelib.figures.style import PLASTER
 from facelib.geometry.mesh import Mesh
 from facelib.geometry.pose import Pose
 from facelib.matching.fit import Fit
@@ -32,6 +34,12 @@ def whole_texture(face: FaceMap, *, marked: bool = True) -> np.ndarray:
     """The atlas with unseen skin filled in and, if `marked`, striped."""
     texture = as_picture(filled(face))
     return hatched(texture, ~face.seen) if marked else texture
+
+
+def plaster_texture(mesh: Mesh) -> np.ndarray:
+    """For a head whose skin nothing has seen: plaster lit from the front, so that its shape shows."""
+    shading = 0.65 + 0.35 * atlas().paint(mesh.normals @ LAMP)
+    return as_picture(shading[..., None] ** 2 * PLASTER / 255)
 
 
 def portrait(

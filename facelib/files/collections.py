@@ -17,7 +17,7 @@ from facelib.files.scans.reading import pictures_named_in, scans_among
 
 _DEVICE_NAMES = (
     r"(img|dsc[nf]?|pxl|p|image|photo|picture|pic|screenshot|whatsapp image|camera|untitled"
-    r"|scan|model|mesh|cloud|textured( output)?)?"
+    r"|scan|head|face|model|mesh|cloud|textured( output)?)?"
 )
 
 

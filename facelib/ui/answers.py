@@ -35,6 +35,8 @@ def announce(match: Match, shot: Shot, gallery: Gallery) -> None:
         words.append("This very photo is enrolled, so it is no test.")
     elif shot.synthetic:
         words.append(f"The photo shows {shot.person}, a synthetic person.")
+    if bare := [name for name, each in gallery.people.items() if not any(v.shows_skin for v in each.views)]:
+        words.append(f"Known by shape alone, and so not compared: {', '.join(bare)}.")
     verdict(match.person or "No one we know", " ".join(words), good=bool(match.person))
 
 

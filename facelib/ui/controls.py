@@ -11,6 +11,7 @@ from streamlit.errors import StreamlitAPIException
 
 T = TypeVar("T")
 FRAME_SECONDS = 0.25
+YOURS, SAMPLES = "Yours", "Samples"
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -56,11 +57,15 @@ def current(kind: type[T]) -> T:
     return kind(**{each.name: st.session_state.get(_key(each), each.default) for each in settings})
 
 
-def sliders(kind: type[T], *names: str) -> T:
-    """A row of sliders for the named fields of a settings dataclass, and the settings that result."""
+def sliders(kind: type[T], *names: str, **labels: str) -> T:
+    """A row of sliders for the named fields of a settings dataclass, and the settings that result.
+
+    A field whose name would make a poor label is given as a keyword, with a better one.
+    """
     settings: dict[str, Any] = {each.name: each for each in fields(kind)}  # type: ignore[arg-type]
-    for column, name in zip(st.columns(len(names), gap="medium"), names):
-        each, label = settings[name], name.replace("_", " ").capitalize()
+    labels = {name: name.replace("_", " ").capitalize() for name in names} | labels
+    for column, (name, label) in zip(st.columns(len(labels), gap="medium"), labels.items()):
+        each = settings[name]
         low, high, words = (each.metadata[key] for key in ("low", "high", "help"))
         with column:
             slider(label, low, high, each.default, key=_key(each), help=words)

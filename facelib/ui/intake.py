@@ -1,22 +1,27 @@
 """From what a browser sends to shots in the workspace. One bad file never loses the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from itertools import chain
+from typing import Literal
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from facelib.batch import attempt_each
 from facelib.errors import Refused
+from facelib.files.archives import is_clutter
 from facelib.files.collections import Entry, label, tidy_name, unpack
 from facelib.files.photos import PHOTO_SUFFIXES
 from facelib.ui.cells import notice
+from facelib.ui.controls import YOURS, rerun_with
 from facelib.ui.networks import best_matcher
+from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
 MOST_LISTED = 10
+COMPANION_SUFFIXES = {".mtl", ".bin", *PHOTO_SUFFIXES}
 
 
 def fresh_key(name: str) -> str:
@@ -36,35 +41,103 @@ def show_refusals() -> None:
         notice("\n".join(lines[:MOST_LISTED] + more))
 
 
-def _entries(files: Sequence[UploadedFile]) -> tuple[list[Entry], list[Refused]]:
-    """The photos among some files and inside their ZIPs, each with the person that its path names."""
+def _entries(files: Sequence[Entry]) -> tuple[list[Entry], list[Refused]]:
+    """The photos and scans among some files and in their ZIPs, each with the person that its path names."""
     loose, packed, refusals = [], [], []
     for file in files:
-        entry = Entry(file.name, file.getvalue)
+        if file.suffix != ".zip":
+            loose.append(file)
+            continue
         try:
-            if entry.suffix == ".zip":
-                if not (inside := label(unpack(file.name, entry.read()))):
-                    raise Refused(file.name, "holds no photos")
-                packed += inside
-            elif entry.suffix in PHOTO_SUFFIXES:
-                loose.append(entry)
-            elif not PurePosixPath(file.name).name.startswith("."):
-                raise Refused(file.name, "not a photo or a ZIP")
+            if not (inside := label(unpack(file.path, file.read()))):
+                raise Refused(file.path, "holds no photos or scans")
         except Refused as refusal:
             refusals.append(refusal)
-    return label(loose) + packed, refusals
+            continue
+        if len(inside) == 1 and inside[0].is_scan and ("/" in file.path or not inside[0].person):
+            loose.append(file)  # The ZIP is one scan, and its own path says whose.
+        else:
+            packed += inside
+    labelled = label(loose)
+    taken, any_scan = {entry.path for entry in labelled}, any(entry.is_scan for entry in labelled)
+    for file in loose:
+        if file.path in taken or is_clutter(file.path):
+            continue
+        if file.suffix not in COMPANION_SUFFIXES:
+            refusals.append(Refused(file.path, "not a photo, a scan or a ZIP"))
+        elif not any_scan:
+            refusals.append(Refused(file.path, "belongs to a scan, so upload the two together"))
+    return labelled + packed, refusals
 
 
-def take(files: Sequence[UploadedFile], *, person: str = "", to_enrol: bool = True) -> list[str]:
-    """Fit the photos in these files and keep them. Returns their keys in the workspace.
+def _supply(shot: ScanShot, files: Sequence[Entry]) -> ScanShot:
+    with st.spinner("Reading the scan again"):
+        workspace().put(shot, whole := shot.supplied({file.path: file.read for file in files}))
+    return whole
 
-    A `person` names them all. Photos to be recognised get no name from their files.
+
+def _less_awaited(files: list[Entry]) -> list[Entry]:
+    """If these files are what just one scan lacks, it gets them. Returns those that it has no use for."""
+    waiting = [shot for shot in workspace().scans.values() if any(shot.lacks(file.path) for file in files)]
+    if len(waiting) != 1 or any(file.is_scan for file in files):
+        return files
+    whole = _supply(waiting[0], files)
+    return [file for file in files if not (whole.entry and file.path in whole.entry.companions)]
+
+
+def ask_for_missing(shot: ScanShot) -> None:
+    """Name the files that a scan lacks, if any, and take them. A single picture may have any name."""
+    if not shot.missing:
+        return
+    words, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with words:
+        notice(f"{shot.name} has no texture until you add a readable {' and '.join(shot.missing)}.")
+    key = fresh_key(f"missing-{shot.digest}")
+    if sent := drop.file_uploader("Add what is missing", accept_multiple_files=True, key=key):
+        files = [Entry(file.name, file.getvalue) for file in sent]
+        renamed = replace(files[0], path=shot.missing[0])
+        if len(files) == len(shot.missing) == 1 and {files[0].suffix, renamed.suffix} <= set(PHOTO_SUFFIXES):
+            files = [renamed]
+        try:
+            shot = _supply(shot, files)
+        except Refused as refusal:
+            finish([refusal])
+        else:
+            finish()
+        rerun_with(choosing([shot.digest]))
+
+
+def _shots(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Shot | Refused]]:
+    """Scans go one at a time, as a large one takes over a gigabyte while it is read."""
+    matcher = best_matcher()
+    photos = attempt_each(lambda entry: Shot.read(entry, matcher), [e for e in entries if not e.is_scan])
+    return chain(photos, *(attempt_each(ScanShot.of, [entry]) for entry in entries if entry.is_scan))
+
+
+def take(
+    files: Sequence[UploadedFile],
+    *,
+    person: str = "",
+    to_enrol: bool = True,
+    only: Literal["photo", "scan", None] = None,
+) -> list[str]:
+    """Fit the photos and scans in these files and keep them. Returns their keys in the workspace.
+
+    A `person` names them all. What is not to be enrolled gets no name from its file.
     """
-    entries, refusals = _entries(files)
-    space, matcher, keys = workspace(), best_matcher(), []
+    given = [Entry(file.name, file.getvalue) for file in files]
+    try:
+        entries, refusals = _entries(given if only == "photo" else _less_awaited(given))
+    except Refused as refusal:
+        entries, refusals = [], [refusal]
+    if only:
+        others = [entry for entry in entries if entry.is_scan != (only == "scan")]
+        refusals += [Refused(entry.path, f"not a {only}; the Upload page takes it") for entry in others]
+        entries = [entry for entry in entries if entry not in others]
+    space, keys = workspace(), []
     bar = st.progress(0.0, "Finding faces")
     try:
-        for done, (entry, shot) in enumerate(attempt_each(lambda e: Shot.read(e, matcher), entries), 1):
+        for done, (entry, shot) in enumerate(_shots(entries), 1):
             if isinstance(shot, Refused):
                 refusals.append(shot)
                 continue
@@ -73,10 +146,19 @@ def take(files: Sequence[UploadedFile], *, person: str = "", to_enrol: bool = Tr
             if not known or (to_enrol and not known.person):
                 space.shots[shot.digest] = replace(known or shot, person=name, to_enrol=to_enrol)
             elif to_enrol and name not in ("", known.person):
-                refusals.append(Refused(entry.path, f"the same photo is here already, as {known.person}"))
+                refusals.append(Refused(entry.path, f"the same file is here already, as {known.person}"))
             keys.append(shot.digest)
             bar.progress(done / len(entries), f"Finding faces: {done} of {len(entries)}")
     finally:  # Leaving the page stops the loop. What was fitted until then is kept.
         space.commit()
     finish(refusals)
     return keys
+
+
+def choosing(keys: Sequence[str]) -> dict[str, object]:
+    """Values for the pickers that make them show the last photo and the last scan among these keys."""
+    scans, values = workspace().scans, dict[str, object]()
+    for key in keys:
+        kind = "scan" if key in scans else "photo"
+        values |= {f"{kind}s": YOURS, f"own-{kind}": key}
+    return values

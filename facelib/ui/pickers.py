@@ -8,12 +8,11 @@ from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
 from facelib.settings import Matcher, Matching
 from facelib.ui import intake, samples
-from facelib.ui.controls import menu, rerun_with, slider, switch
+from facelib.ui.controls import SAMPLES, YOURS, menu, rerun_with, slider, switch
 from facelib.ui.networks import best_matcher
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
-YOURS, SAMPLES = "Yours", "Samples"
 FIRST_PERSON, FIRST_PHOTO = "Hazel", "left-25-1"
 MOST_FACES = 6
 
@@ -45,7 +44,7 @@ def _face_count(shot: Shot) -> int:
 
 def _own_shot() -> Shot:
     space = workspace()
-    numbered = {key: f"{number}. {shot.name}" for number, (key, shot) in enumerate(space.shots.items(), 1)}
+    numbered = {key: f"{number}. {shot.name}" for number, (key, shot) in enumerate(space.photos.items(), 1)}
     shot = space.shots[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)]
     if (count := max(_face_count(shot), shot.face)) > 1:
         faces, key = list(range(1, count + 1)), f"face-{shot.digest}-{space.revision}"
@@ -59,12 +58,11 @@ def choose_shot() -> Shot:
     """A sample, one of the visitor's photos, or a new one that is dropped here."""
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
-        own = workspace().shots and switch("Photos", [YOURS, SAMPLES], key="photos") == YOURS
+        own = workspace().photos and switch("Photos", [YOURS, SAMPLES], key="photos") == YOURS
         shot = _own_shot() if own else _sample_shot()
     with drop:
         if file := st.file_uploader("Or try a photo of your own", key=intake.fresh_key("probe")):
-            keys = intake.take([file], to_enrol=False)
-            rerun_with({"photos": YOURS, "own-photo": keys[0]} if keys else {})
+            rerun_with(intake.choosing(intake.take([file], to_enrol=False, only="photo")))
     intake.show_refusals()
     return shot
 

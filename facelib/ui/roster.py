@@ -31,7 +31,7 @@ def apply_edits(space: Workspace, table: pd.DataFrame) -> bool:
         shot, person = space.shots[key], tidy_name(row["Person"])
         if (person, row["Enrol"]) != (shot.person, shot.to_enrol):
             shot = replace(shot, person=person, to_enrol=bool(row["Enrol"]))
-        if row["Face"] != shot.face:
+        if row["Face"] != shot.face and key in space.photos:
             shot = shot.matched(Matching(best_matcher(), int(row["Face"])))
         space.shots[key] = shot
     if changed := space.shots != before:
@@ -60,9 +60,9 @@ def edit_table(space: Workspace) -> None:
         st.rerun()
     ticked, everything = list(table.index[table["Remove"]]), list(space.shots)
     with st.container(horizontal=True):
-        st.button("Remove the ticked photos", disabled=not ticked, on_click=space.remove, args=(ticked,))
+        st.button("Remove the ticked files", disabled=not ticked, on_click=space.remove, args=(ticked,))
         with st.popover("Remove everything"):
-            st.button("Yes, remove every photo", on_click=space.remove, args=(everything,))
+            st.button("Yes, remove every file", on_click=space.remove, args=(everything,))
 
 
 def thumbnails(shots: Sequence[Shot]) -> None:

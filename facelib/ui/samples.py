@@ -1,21 +1,27 @@
-"""The synthetic people. They are public, so each photo is fitted once for all visitors."""
+"""The synthetic people. They are public, so each photo and scan is fitted once for all visitors."""
 
 import csv
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import PurePosixPath
 
+import numpy as np
+
 from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.experiments.study import Progress, Study
+from facelib.files.collections import Entry
 from facelib.files.protocols import Row, read_protocol
 from facelib.files.samples import SAMPLES
 from facelib.geometry.pose import Pose
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
+from facelib.registration.register import FIVE_LANDMARKS
 from facelib.settings import Matcher
 from facelib.ui.jobs import Job, once
+from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
 
 PROTOCOL = SAMPLES / "protocol.csv"
@@ -84,6 +90,38 @@ def _every(role: str, matcher: Matcher, progress: Progress) -> Iterator[Shot]:
 def study(matcher: Matcher, progress: Progress) -> Study:
     cases = tuple(each.case for each in _every("probe", matcher, progress))
     return Study(tuple(gallery(TRAINING_PHOTOS, matcher).enrolments()), cases)
+
+
+@cache
+def _scan_truths() -> dict[str, dict]:
+    return json.loads((SAMPLES / "scans.json").read_text("utf-8"))
+
+
+def scan_paths() -> list[str]:
+    return list(_scan_truths())
+
+
+@once
+def scan(path: str, given_landmarks: bool) -> ScanShot:
+    """Without the networks, a sample is registered from its known landmarks."""
+    entry = Entry(path, (SAMPLES / "scans" / path).read_bytes, PurePosixPath(path).parent.name)
+    known = _scan_truths()[path]["landmarks"]
+    pins = {name: np.array(known[name]) for name in FIVE_LANDMARKS if given_landmarks}
+    return replace(ScanShot.of(entry, pins), to_enrol=False, true_pose=Pose())
+
+
+@once
+def scanned(given_landmarks: bool) -> Job[Gallery]:
+    """The samples as their scans show them."""
+
+    def work(progress: Progress) -> Gallery:
+        shots = []
+        for done, path in enumerate(scan_paths(), 1):
+            shots.append(scan(path, given_landmarks))
+            progress(done, len(scan_paths()))
+        return Gallery().adding((each.person, each.view) for each in shots if each.view)
+
+    return Job(work)
 
 
 @once

@@ -1,9 +1,9 @@
-"""One visitor's photos and people. They live in that visitor's session and nowhere else."""
+"""One visitor's photos, scans and people. They live in that visitor's session and nowhere else."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -13,13 +13,15 @@ from facelib.files.photos import Photo
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
+from facelib.recognition.views import ScanView
 from facelib.ui import samples
 from facelib.ui.gallery_file import GalleryFile
-from facelib.ui.networks import best_matcher
+from facelib.ui.networks import best_matcher, why_missing
+from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
 
 T = TypeVar("T")
-REMEMBERED = 16
+REMEMBERED = 24
 
 
 def _enrolments(shots: Iterable[Shot]) -> list[Enrolment]:
@@ -48,6 +50,14 @@ class Workspace:
                 self.file, self.file_problem = None, str(refusal)
 
     @property
+    def photos(self) -> dict[str, Shot]:
+        return {key: shot for key, shot in self.shots.items() if not isinstance(shot, ScanShot)}
+
+    @property
+    def scans(self) -> dict[str, ScanShot]:
+        return {key: shot for key, shot in self.shots.items() if isinstance(shot, ScanShot)}
+
+    @property
     def saves_itself(self) -> bool:
         return bool(self.file and self.file.writable)
 
@@ -65,8 +75,9 @@ class Workspace:
             known = self.shots.get(view.digest)
             if known and known.enrolled and known.person == person:
                 continue
+            kind = ScanShot if isinstance(view, ScanView) else Shot
             # Two people may have been enrolled from one group photo.
-            self.shots[f"{view.digest} {person}" if known else view.digest] = Shot.from_view(person, view)
+            self.shots[f"{view.digest} {person}" if known else view.digest] = kind.from_view(person, view)
             if already_saved:
                 self._saved.add((person, view))
         self.commit()
@@ -75,7 +86,10 @@ class Workspace:
         """Let one shot take another's place on every page."""
         if old.synthetic:
             self.corrected_samples[old.digest] = new
-        self.shots = {key: new if shot is old else shot for key, shot in self.shots.items()}
+        self.shots = dict(  # A scan's digest changes when it gets its texture.
+            (key.replace(old.digest, new.digest), new) if shot is old else (key, shot)
+            for key, shot in self.shots.items()
+        )
         self.commit()
 
     def remove(self, keys: Iterable[str]) -> None:
@@ -116,6 +130,10 @@ class Workspace:
         shot = samples.shot(name, photo, best_matcher())
         return self.corrected_samples.get(shot.digest, shot)
 
+    def sample_scan(self, path: str) -> ScanShot:
+        shot = samples.scan(path, bool(why_missing()))
+        return cast(ScanShot, self.corrected_samples.get(shot.digest, shot))
+
     def sample_person(self, name: str, count: int) -> Person:
         """From their first `count` training photos, with this visitor's corrections."""
         if not any(shot.person == name and shot.to_enrol for shot in self.corrected_samples.values()):
@@ -134,13 +152,15 @@ class Workspace:
     def study(self) -> Study:
         """The visitor's people, tested on their named photos that are not enrolled.
 
-        If there are none, the last photo of everyone who has several is held back for the purpose.
+        If there are none, the last photo of everyone who has another view of their skin is held back.
         """
         known = [shot for shot in self.shots.values() if shot.person in self.gallery.people]
-        tests = [shot for shot in known if not shot.to_enrol]
+        photos = [shot for shot in known if not isinstance(shot, ScanShot)]
+        tests = [shot for shot in photos if not shot.to_enrol]
         if not tests:
-            last = {person.views[-1] for person in self.gallery.people.values() if len(person.views) > 1}
-            tests = [shot for shot in known if shot.view in last]
+            skins = Counter(name for name, view in self.gallery.enrolments() if view.shows_skin)
+            last = {shot.person: shot for shot in photos if shot.enrolled and skins[shot.person] > 1}
+            tests = list(last.values())
         training = _enrolments(shot for shot in known if shot not in tests)
         return Study(tuple(training), tuple(shot.case for shot in tests))
 

@@ -1,8 +1,13 @@
 """The app in Chromium. The `page` fixture also holds each test to making no request to another host."""
 
+import json
+
+import numpy as np
 import pytest
 
 from facelib.files.samples import SAMPLES
+from facelib.files.scans import decode_scan
+from facelib.model.head import head
 from facelib.recognition.gallery import Gallery
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -108,3 +113,29 @@ def test_start_answers_and_synthesis_gives_a_3d_head(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as GLB").click()
     assert download.value.path().read_bytes().startswith(b"glTF")
+
+
+def test_a_scan_is_uploaded_corrected_with_a_click_and_downloaded(page):
+    page.goto("/scan")
+    expect(page.locator(".viewer canvas")).to_have_count(2)
+    expect(page.locator("img[alt='50% of the way']")).to_be_visible()
+    settle(page)
+    page.locator("input[type=file]").first.set_input_files(SAMPLES / "scans" / "Alder" / "plaster.stl")
+    expect(page.get_by_text("taken to be inch")).to_be_visible()
+    settle(page)
+
+    picture, chosen = page.locator("img.clickable"), page.get_by_label("Point to place")
+    chosen.fill("Tip of the nose")
+    chosen.press("Enter")
+    settle(page)
+    side = picture.bounding_box()["width"]
+    picture.click(position={"x": 0.5 * side, "y": 0.58 * side})
+    expect(page.get_by_text("Points given: 1 of 5.")).to_be_visible()
+    page.get_by_role("button", name="Register again").click()
+    expect(page.get_by_role("button", name="Register again")).to_be_disabled()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the registered mesh").click()
+    nose = decode_scan(download.value.path().read_bytes(), "head.ply").vertices[head().landmarks["nose_tip"]]
+    truth = json.loads((SAMPLES / "scans.json").read_text())["Alder/plaster.stl"]
+    assert np.linalg.norm(nose - truth["landmarks"]["nose_tip"]) * truth["mm_per_unit"] < 8

@@ -104,7 +104,7 @@ def test_a_gallery_file_loads_and_a_wrong_one_is_refused(visit):
     assert "not a facelib gallery" in visitor.send({"x.gallery": b"rubbish" * 99}, uploader=1).html
     visitor.send({"people.gallery": saved}, uploader=1)
     assert counts(visitor.workspace.gallery) == {"ada": 2, "bob": 1} and not visitor.workspace.unsaved
-    assert not visitor.press("Yes, remove every photo").workspace.shots
+    assert not visitor.press("Yes, remove every file").workspace.shots
 
 
 @pytest.fixture
@@ -121,7 +121,7 @@ def test_two_tabs_save_as_they_go_and_lose_nothing(visit, path):
     edit(first, "ada_2.jpg", Person="eve")
     assert counts(Gallery.load(path)) == {"ada": 1, "bob": 1, "cy": 1, "eve": 1}
     assert not first.workspace.unsaved
-    first.run().press("Yes, remove every photo")
+    first.run().press("Yes, remove every file")
     assert counts(visit().workspace.gallery) == {"cy": 1}
 
 
