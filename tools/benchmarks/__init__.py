@@ -1,0 +1,1 @@
+"""facelib beside other libraries, in one run on one core."""
