@@ -9,7 +9,7 @@ from typing import Any
 
 _HOMES = {
     "errors": ("FacelibError", "ModelsMissing", "NoFace", "Refused"),
-    "settings": ("Matcher", "Matching", "Method", "Registering"),
+    "settings": ("Matcher", "Matching", "Method", "Registering", "Delighting"),
     "geometry.pose": ("Pose",),
     "files.photos": ("Photo", "read_photo"),
     "files.samples": ("SAMPLES",),
@@ -17,10 +17,13 @@ _HOMES = {
     "registration.register": ("register",),
     "registration.result": ("Registration",),
     "synthesis.facemap": ("FaceMap",),
+    "lighting.light": ("Light", "relight"),
+    "lighting.delighting": ("Delit", "delight"),
+    "recognition.unlit": ("delight_photo",),
     "matching.fit": ("Fit",),
     "matching.match": ("match",),
     "recognition.person": ("Person",),
-    "recognition.interface": ("Match",),
+    "recognition.interface": ("Match", "Verdict"),
     "recognition.gallery": ("Gallery",),
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -10,7 +10,7 @@ import typer
 
 from facelib.cli.report import Report, progress_bar, tracked
 from facelib.errors import Refused
-from facelib.settings import DEFAULT_METHOD, Kernel, Matcher, Matching, Method, Registering, Unit
+from facelib.settings import DEFAULT_METHOD, Delighting, Kernel, Matcher, Matching, Method, Registering, Unit
 
 if TYPE_CHECKING:
     from facelib.matching.fit import Fit
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-_HELP = {field.name: field.metadata["help"] for field in (*fields(Matching), *fields(Registering))}
+_HELP = {
+    field.name: field.metadata["help"]
+    for field in (*fields(Matching), *fields(Registering), *fields(Delighting))
+}
 Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...")]
 GalleryFile = Annotated[Path, typer.Argument(metavar="GALLERY")]
 MatcherOption = Annotated[Matcher, typer.Option(help=_HELP["matcher"])]
@@ -122,6 +125,86 @@ def identify(
             leaders = ", ".join(f"{person} {score:.2f}" for person, score in match.ranking[:3])
             line = {"file": file, "person": match.person, "ranking": ranking, "threshold": match.threshold}
             report.result(line | _trust(match.fit), file, verdict, leaders)
+
+
+@app.command()
+def verify(
+    gallery: GalleryFile,
+    person: Annotated[str, typer.Argument(metavar="PERSON")],
+    photos: Photos,
+    method: MethodOption = DEFAULT_METHOD,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    face: FaceOption = 1,
+    threshold: Annotated[
+        float | None, typer.Option(help="The least score to accept. Each method has its own.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Accept or reject the claim that each photo shows this person."""
+    from facelib.recognition.gallery import Gallery
+
+    people = Gallery.load(gallery)
+    people.person(person)
+    people.recogniser(method)
+    with Report(as_json, "file", "claim", "score", "threshold", "doubt") as report:
+        for file, verdict in _each(
+            lambda file: people.verify(person, file, method, Matching(matcher, face)), photos, report
+        ):
+            if threshold is not None:
+                verdict = replace(verdict, threshold=threshold)
+            line = {
+                "file": file,
+                "accepted": verdict.accepted,
+                "score": round(verdict.score, 4),
+                "threshold": verdict.threshold,
+            }
+            figures = f"{verdict.score:.2f}", f"{verdict.threshold:.2f}", verdict.fit.doubt or ""
+            report.result(
+                line | _trust(verdict.fit), file, "accepted" if verdict.accepted else "rejected", *figures
+            )
+
+
+@app.command()
+def delight(
+    photos: Photos,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="A folder for STEM.texture.png and STEM.albedo.png.")
+    ],
+    scan: Annotated[Path | None, typer.Option(help="A scan of the person, whose shape is then used.")] = None,
+    plain: Annotated[bool, typer.Option("--plain", help=_HELP["plain"])] = False,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    face: FaceOption = 1,
+    as_json: Json = False,
+) -> None:
+    """Take the light off each photo's face, and write it before and after as pictures in the atlas."""
+    from facelib.files.photos import encode_picture, write_bytes
+    from facelib.files.scans import read_scan
+    from facelib.lighting.light import LUMA
+    from facelib.recognition.enrolment import view_of_scan
+    from facelib.recognition.person import Person
+    from facelib.recognition.unlit import delight_photo
+
+    person = Person(scan.stem, (view_of_scan(read_scan(scan)),)) if scan else None
+    written: dict[str, str] = {}
+    with Report(as_json, "file", "light from the left", "from above", "written to") as report:
+        for file, delit in _each(
+            lambda file: delight_photo(file, person, Delighting(plain), Matching(matcher, face)),
+            photos,
+            report,
+        ):
+            stem = Path(file).stem
+            if (first := written.setdefault(stem.casefold(), file)) != file:
+                report.refusal(file, f"its pictures would overwrite those of {first}")
+                continue
+            for kind, face_map in (("texture", delit.texture), ("albedo", delit.albedo)):
+                write_bytes(out / f"{stem}.{kind}.png", encode_picture(face_map.cut_out()))
+            left, up = delit.light.angles
+            light = {
+                "harmonics": (delit.light.coefficients @ LUMA).round(4).tolist(),
+                "left": round(left, 1),
+                "up": round(up, 1),
+            }
+            report.result({"file": file, "light": light}, file, left, up, out / f"{stem}.*.png")
 
 
 @app.command()

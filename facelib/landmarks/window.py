@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+LIFTED = 0.33
+"""The darkest quarter of a face is lifted to this brightness."""
+
 
 @dataclass(frozen=True)
 class Window:
@@ -33,6 +36,10 @@ class Window:
 
 
 def exposed(cut: np.ndarray) -> np.ndarray:
-    """Picture bytes as floats in 0..1, brightened if even the brightest part is dim."""
+    """Picture bytes as floats in 0..1, brightened if dim, and with deep shadows in the middle lifted."""
     brightest = max(float(np.partition(cut[::4, ::4].ravel(), -8)[-8]), 16)
-    return np.minimum(cut * np.float32(1 / brightest), 1)
+    margin = len(cut) // 3
+    middle = cut[margin:-margin:2, margin:-margin:2].max(2).ravel()
+    dark = np.partition(middle, len(middle) // 4)[len(middle) // 4] / brightest
+    gamma = np.clip(np.log(LIFTED) / np.log(np.clip(dark, 1e-3, LIFTED)), 0.42, 1)
+    return cv2.LUT(cut, (np.minimum(np.arange(256) / brightest, 1) ** gamma).astype(np.float32))

@@ -13,7 +13,7 @@ from facelib.matching.solve import fit_cues
 from facelib.matching.space import anyone
 from facelib.model.head import head
 
-TRUSTED_SPREAD_MM, TRUSTED_RESIDUAL_MM = 2.8, 2.0
+TRUSTED_SPREAD_MM, TRUSTED_RESIDUAL_MM = 2.8, 4.0
 TRUSTED_SLANT, TRUSTED_TILT = 110, 60
 TRUSTED_SCALE = 0.2
 
@@ -23,7 +23,7 @@ def _doubt(face: Face, fit: Fit) -> str | None:
         return "the face is under 30 pixels wide"
     if abs(fit.pose.slant) > TRUSTED_SLANT or abs(fit.pose.tilt) > TRUSTED_TILT:
         return "the face is turned too far away"
-    if face.log_odds < 2:
+    if face.spread > TRUSTED_SPREAD_MM and not face.landmarks:
         return "the face is hard to make out: it may be hidden, blurred or dark"
     if fit.residual > TRUSTED_RESIDUAL_MM:
         return "the head model does not fit what was found"
@@ -31,7 +31,7 @@ def _doubt(face: Face, fit: Fit) -> str | None:
 
 
 def fit_face(face: Face) -> Fit:
-    fit = fit_cues([face.cues], anyone(), face.pose)
+    fit = fit_cues(face.evidence, anyone(), face.pose)
     return replace(fit, doubt=_doubt(face, fit))
 
 

@@ -1,15 +1,31 @@
-"""Finding faces: the detector proposes windows, and Face Mesh closes in on each or rejects it."""
+"""Finding faces: the detector proposes windows, and two networks close in on each or reject it.
+
+Our surface network follows a head from profile to profile. Face Mesh adds the finer points of a face that
+looks roughly at the camera, and vouches for it.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from facelib.geometry.pose import Pose
 from facelib.landmarks.detector import detect, searches
-from facelib.landmarks.face_mesh import face_mesh, window_round
+from facelib.landmarks.face_mesh import expected_points, face_mesh, window_round
+from facelib.landmarks.surface import CENTRE, WINDOW_MM, surface_points
 from facelib.landmarks.window import Window
 from facelib.matching.cues import Cues, mesh_cues
+from facelib.model.head import head
+
+CUE_WEIGHT = 0.1
+MIN_CELLS = 120
+"""A whole face fills about 400 of the network's cells."""
+MAX_SPREAD_MM, MAX_MISFIT_MM = 3.5, 4.0
+"""Past these, the network is too unsure, or its points are too unlike any head, for there to be a face."""
+MIN_SCALE = 0.1
+"""In pixels a millimetre: a face about 15 pixels wide."""
+MESH_SLANT = 50
+"""Face Mesh is asked only up to this slant."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,35 +34,78 @@ class Face:
 
     window: Window
     cues: Cues
-    log_odds: float
+    """From the surface network."""
+    landmarks: Cues | None = None
+    """From Face Mesh, if it saw the same face."""
+
+    @property
+    def evidence(self) -> list[Cues]:
+        return [self.cues, *([self.landmarks] if self.landmarks else [])]
 
     @property
     def pose(self) -> Pose:
         return self.cues.rough_pose
+
+    @property
+    def spread(self) -> float:
+        """The error in millimetres that the surface network expects of itself."""
+        return float(np.median(self.cues.spread[:, 0]))
+
+    @property
+    def convincing(self) -> bool:
+        if len(self.cues) < MIN_CELLS or self.pose.scale < MIN_SCALE:
+            return False
+        misfit = np.median(self.cues.misfit(head().mean, self.pose))
+        return bool(self.landmarks or (self.spread < MAX_SPREAD_MM and misfit < MAX_MISFIT_MM))
 
     def overlaps(self, window: Window) -> bool:
         return np.hypot(window.x - self.window.x, window.y - self.window.y) < 0.35 * self.window.side
 
 
 def window_for(pose: Pose) -> Window:
-    x, y, _ = pose.project(np.array([0, 0, 65.0]))
-    return Window(x, y, 250 * pose.scale, pose.roll)
+    x, y, _ = pose.project(CENTRE)
+    return Window(x, y, WINDOW_MM * pose.scale, pose.roll)
+
+
+def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Face:
+    points = surface_points(pixels, window, mirror=mirror)
+    return Face(window, Cues("surface", points.places, points.seen, points.spread, CUE_WEIGHT))
+
+
+def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
+    if abs(face.pose.slant) > MESH_SLANT:
+        return face
+    points, log_odds = face_mesh(pixels, window_round(expected_points(face.pose)))
+    cues = mesh_cues(points)
+    agrees = log_odds > 2 and np.median(cues.misfit(head().mean, face.pose)) < 6
+    return replace(face, landmarks=cues) if agrees else face
 
 
 def close_in(pixels: np.ndarray, window: Window) -> Face | None:
-    """Look, move the window to where the face seems to be, and look again."""
-    for _ in range(3):
-        points, log_odds = face_mesh(pixels, window)
-        window = window_round(points)
-    return Face(window, mesh_cues(points), log_odds) if log_odds > 0 else None
+    """Look, move the window to where the face seems to be, and look again until it stays put."""
+    for attempt in range(5):
+        face = look(pixels, window, mirror=attempt % 2 == 1)
+        if len(face.cues) < 20 or face.pose.scale < MIN_SCALE / 2:
+            return None
+        better = window_for(face.pose)
+        shift = np.hypot(better.x - window.x, better.y - window.y) / better.side
+        turn = abs((better.roll - window.roll + 180) % 360 - 180)
+        if attempt and shift < 0.06 and abs(np.log(better.side / window.side)) < 0.14 and turn < 14:
+            face = with_landmarks(pixels, face)
+            return face if face.convincing else None
+        window = better
+    return None
 
 
 def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
-    for windows in searches(*pixels.shape[:2]):
+    height, width = pixels.shape[:2]
+    for stage, windows in enumerate(searches(height, width)):
         found = sorted(
             (d for window in windows for d in detect(pixels, window)), key=lambda d: -d.window.side
         )
-        yield [Window(d.window.x, d.window.y, 1.5 * d.window.side, d.window.roll) for d in found]
+        yield [Window(d.window.x, d.window.y, 1.4 * d.window.side, d.window.roll) for d in found]
+        if stage == 0:  # The detector misses many profiles, but in a portrait the head is easy to come by.
+            yield from ([Window(width / 2, height / 2, share * min(height, width))] for share in (0.8, 1.6))
 
 
 def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Face]:

@@ -6,10 +6,20 @@ import numpy as np
 
 from facelib.matching.cues import Cues
 from facelib.matching.fit import Fit
+from facelib.matching.patches import agreement, cells, centres, patch_means
 from facelib.matching.solve import fit_cues
 from facelib.matching.space import only
+from facelib.model.atlas import SIZE, anchors_at
 from facelib.model.head import head
+from facelib.synthesis.detail import detail
+from facelib.synthesis.sampling import sample
 
+REACHES = (8, 4)
+"""How many texels a patch may slide, in each round of refining."""
+CHANCE, MIN_PATCHES = 0.12, 10
+"""A patch must correlate better than this to say anything, and so many must."""
+GUIDE_WEIGHT = 0.003
+SHARP = 0.22
 SPREAD_MM = (1.0, 6.0)
 """How far a fit is believed, across the picture and in depth."""
 
@@ -25,3 +35,29 @@ def cues_from(fit: Fit) -> Cues:
 def with_shape(fit: Fit, shape: np.ndarray) -> Fit:
     """The head with this `shape` (v, 3) where `fit` found the face. Only pose and expression are free."""
     return replace(fit_cues([cues_from(fit)], only(shape), fit.pose, iterations=5), doubt=fit.doubt)
+
+
+def refine(pixels: np.ndarray, fit: Fit, expected: np.ndarray) -> Fit:
+    """Move the head until the photo's detail falls where a person's `expected` detail (size, size) has it.
+
+    Each patch says how far it had to slide, and the solver finds the pose and expression that agree with
+    most of them. Detail hardly depends on the light, so shadows do not lead it astray.
+    """
+    guide, known = replace(cues_from(fit), weight=GUIDE_WEIGHT), cells(expected)[:, :, None].copy()
+    for reach in REACHES:
+        texture = sample(pixels, fit.mesh, fit.pose)
+        found = agreement(detail(texture), known, patch_means(texture.weight) > 0.1, (reach, reach))
+        strength = found.correlations[..., 0] - CHANCE
+        if np.count_nonzero(good := strength > 0) < MIN_PATCHES:
+            break
+        patches = centres()[good]
+        places, seen = (
+            anchors_at((patches + 0.5) / SIZE),
+            anchors_at((patches + found.shifts[good, 0] + 0.5) / SIZE),
+        )
+        spread = np.c_[SHARP / (strength[good] + 0.1), np.full(len(patches), 1e6)]
+        cues = Cues(
+            "patches", places.on(head().mean), fit.pose.project(seen.on(fit.mesh.vertices)), spread, 0.5
+        )
+        fit = replace(fit_cues([cues, guide], only(fit.shape), fit.pose), doubt=fit.doubt)
+    return fit

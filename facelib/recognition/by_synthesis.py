@@ -20,7 +20,7 @@ import numpy as np
 
 from facelib.geometry.mesh import Anchors
 from facelib.model.atlas import atlas
-from facelib.recognition.interface import Probe
+from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 from facelib.synthesis.facemap import deviations, weighted_mean
 from facelib.synthesis.sampling import at_resolution, look_up, projected_area
@@ -117,7 +117,7 @@ class Sampler:
         return Comparison(sampled, synthesised, weight, solution[len(light) + 1 :], float(score))
 
 
-class Synthesis:
+class Synthesis(Recogniser):
     """Test A: the mean texture, relit by the texture basis."""
 
     threshold = 0.7

@@ -14,7 +14,7 @@ from facelib.geometry.mesh import unit
 from facelib.landmarks.window import Window
 from facelib.matching.fit import Fit
 from facelib.model.head import head
-from facelib.recognition.interface import Probe
+from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 
 SIZE, SIDE_MM = 48, 190
@@ -32,7 +32,7 @@ def _faces(person: Person) -> list[np.ndarray]:
     return [normalised_face(view.photo, view.fit) for view in person.views]
 
 
-class Eigenfaces:
+class Eigenfaces(Recogniser):
     threshold = 0.8
 
     def __init__(self, people: Sequence[Person]) -> None:

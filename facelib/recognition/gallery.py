@@ -19,7 +19,8 @@ from facelib.recognition import store
 from facelib.recognition.by_synthesis import MeanTexture, Synthesis
 from facelib.recognition.eigenfaces import Eigenfaces
 from facelib.recognition.enrolment import enrol_each, view_of_source
-from facelib.recognition.interface import Candidate, Match, Probe, Recogniser
+from facelib.recognition.fisherfaces import Fisherfaces
+from facelib.recognition.interface import Candidate, Match, Probe, Recogniser, Verdict
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
 from facelib.settings import DEFAULT_METHOD, Matching, Method
@@ -28,6 +29,7 @@ RECOGNISERS: dict[Method, type[Recogniser]] = {
     Method.SYNTHESIS: Synthesis,
     Method.MEAN_TEXTURE: MeanTexture,
     Method.EIGENFACES: Eigenfaces,
+    Method.FISHERFACES: Fisherfaces,
 }
 
 
@@ -115,3 +117,15 @@ class Gallery:
         """Who is in the photo? Raises `NoFace` if no one is."""
         photo = read_photo(photo)
         return self.rank(Probe(photo, match(photo, settings)), method)
+
+    def verify(
+        self,
+        person: str,
+        photo: PhotoSource,
+        method: Method | str = DEFAULT_METHOD,
+        settings: Matching = Matching(),
+    ) -> Verdict:
+        """Is this a photo of `person`?"""
+        recogniser, claimed = self.recogniser(method), list(self.people).index(self.person(person).name)
+        probe = Probe(photo := read_photo(photo), match(photo, settings))
+        return Verdict(recogniser.score(probe, claimed), recogniser.threshold, probe.fit)

@@ -1,8 +1,9 @@
 """What every method of recognition is given, and what it answers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,16 +20,22 @@ class Probe:
     fit: Fit
 
 
-class Recogniser(Protocol):
+class Recogniser(ABC):
     """A method, made ready for some people."""
 
     threshold: float
     """The least score that is taken for a match."""
 
+    @abstractmethod
     def __init__(self, people: Sequence[Person]) -> None: ...
 
+    @abstractmethod
     def scores(self, probe: Probe) -> np.ndarray:
         """How like each person the probe is. Higher is more alike."""
+
+    def score(self, probe: Probe, claimed: int) -> float:
+        """How like the probe is to the person at this index, who it claims to be."""
+        return float(self.scores(probe)[claimed])
 
 
 class Candidate(NamedTuple):
@@ -48,3 +55,16 @@ class Match:
         """The best candidate, or None if even they are not alike enough or the fit cannot be trusted."""
         best = self.ranking[0]
         return best.person if best.score >= self.threshold and self.fit.trusted else None
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """The answer to a claim."""
+
+    score: float
+    threshold: float
+    fit: Fit
+
+    @property
+    def accepted(self) -> bool:
+        return self.score >= self.threshold and self.fit.trusted

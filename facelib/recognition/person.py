@@ -1,17 +1,21 @@
 """What is known of one person: their photos and scans, and the shape and texture made from them (§3.3)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
+from facelib.files.photos import Photo
 from facelib.geometry.mesh import Mesh
-from facelib.matching.own_shape import with_shape
+from facelib.lighting.delighting import delight
+from facelib.matching.fit import Fit
+from facelib.matching.own_shape import refine, with_shape
 from facelib.model.atlas import SIZE
 from facelib.model.head import head
 from facelib.recognition.views import ScanView, View
+from facelib.synthesis.detail import band, evened
 from facelib.synthesis.facemap import FaceMap, mean_texture, weighted_mean
 
 T = TypeVar("T")
@@ -21,13 +25,13 @@ T = TypeVar("T")
 class Person:
     name: str
     views: tuple[View, ...]
-    _derived: dict[Callable, Any] = field(default_factory=dict, init=False, repr=False)
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def derived(self, make: Callable[["Person"], T]) -> T:
-        """`make(self)`, worked out once, so that a growing gallery does not repeat the work."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        return self._derived[make]
+    def derived(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """`make(self, *arguments)`, worked out once, so that a growing gallery does not repeat the work."""
+        if (key := (make, *arguments)) not in self._derived:
+            self._derived[key] = make(self, *arguments)
+        return self._derived[key]
 
     @property
     def scans(self) -> list[ScanView]:
@@ -69,3 +73,19 @@ class Person:
     def texture(self, size: int = SIZE) -> FaceMap:
         """The mean texture in colour (eq. 8)."""
         return mean_texture(self.face_maps(size))
+
+    def albedo(self, size: int = SIZE) -> FaceMap:
+        """The mean texture once the light is off each view. A scan's colour may have light in it too."""
+        views = zip(self.fitted_views, self.face_maps(size))
+        return mean_texture([delight(texture, view.fit.mesh).albedo for view, texture in views])
+
+    @cached_property
+    def detail(self) -> np.ndarray:
+        """(size, size), the skin's fine detail, each spot taken mostly from the view that saw it best."""
+        maps = self.face_maps()
+        weights = np.array([face.weight for face in maps])
+        return evened(weighted_mean(np.array([band(face) for face in maps]), weights**4), weights.max(0))
+
+    def laid_on(self, photo: Photo, fit: Fit) -> Fit:
+        """This person's own shape where `fit` found a face, refined against the photo (Kittler, §3.2)."""
+        return refine(photo.pixels, with_shape(fit, self.shape), self.detail)

@@ -7,6 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from facelib.model.atlas import atlas
+
 
 @dataclass(frozen=True, eq=False)
 class FaceMap:
@@ -22,6 +24,11 @@ class FaceMap:
     @cached_property
     def luminance(self) -> np.ndarray:
         return cv2.cvtColor(self.colour, cv2.COLOR_RGB2GRAY)
+
+    def cut_out(self) -> np.ndarray:
+        """RGBA bytes, clear off the face and wherever the skin was hardly seen."""
+        shown = atlas(len(self.weight)).face & (self.weight > 0.05)
+        return (255 * np.dstack([self.colour.clip(0, 1), shown]) * shown[..., None]).round().astype(np.uint8)
 
     def mirrored(self) -> "FaceMap":
         return FaceMap(self.colour[:, ::-1].copy(), self.weight[:, ::-1].copy())

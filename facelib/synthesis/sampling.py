@@ -1,5 +1,8 @@
 """From a picture to the atlas: look up where each texel falls, and judge how well it was seen."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import cv2
 import numpy as np
 
@@ -14,6 +17,9 @@ GRAZING = 0.2
 MARGIN_MM = 3.0
 """Skin this close to an outline is left out: a small error in the fit would put background there."""
 DEPTH_TOLERANCE_MM = 5.0
+HEAD_MM = 320
+"""A square this wide, round the model's origin, holds the head at any pose."""
+FACE_MM, FACE_MIDDLE = 220, np.array([0, -5, 55.0])
 
 
 class Visibility:
@@ -53,11 +59,52 @@ def projected_area(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ..
     return (facing * fade * readable).clip(0).astype(np.float32)
 
 
+@dataclass(frozen=True)
+class Cutting:
+    """A square cut from a picture at the pixel `corner`, and enlarged by `factor` to `size` pixels."""
+
+    corner: tuple[float, float]
+    factor: float
+    size: int
+
+    @classmethod
+    def round_face(cls, pose: Pose, scale: float) -> Self:
+        """Just the face, at `scale` pixels a millimetre."""
+        size, factor = round(FACE_MM * scale), scale / pose.scale
+        x, y = pose.project(FACE_MIDDLE)[:2] + 0.5 - size / (2 * factor)
+        return cls((x, y), factor, size)
+
+    def cut(self, pixels: np.ndarray) -> np.ndarray:
+        """Past the picture's edge, the edge is repeated."""
+        # Warping only interpolates, so a fine picture is cut out larger and then averaged down.
+        over = int(np.clip(np.ceil(1 / self.factor - 0.3), 1, 4))
+        step = 1 / (self.factor * over)
+        matrix = np.c_[step * np.eye(2), np.add(self.corner, step / 2 - 0.5)]
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        large = cv2.warpAffine(pixels, matrix, (self.size * over,) * 2, None, flags, cv2.BORDER_REPLICATE)
+        return cv2.resize(large, (self.size, self.size), interpolation=cv2.INTER_AREA)
+
+    def inside(self, pixels: np.ndarray) -> np.ndarray:
+        """The picture's pixel positions (..., 2) as the cutting's."""
+        return (pixels - self.corner + 0.5) * self.factor - 0.5
+
+    def pose(self, pose: Pose) -> Pose:
+        return pose.resized(self.factor, self.corner)
+
+
 def at_resolution(pixels: np.ndarray, pose: Pose, scale: float) -> tuple[np.ndarray, Pose]:
     """The picture averaged down to `scale` pixels a millimetre, if it is much finer, and the pose in it."""
     if (factor := scale / pose.scale) > 0.8:
         return pixels, pose
-    return cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA), pose.resized(factor)
+    # Only the head's part is worked on, however large the picture.
+    reach = np.array([[-HEAD_MM], [HEAD_MM]]) * pose.scale / 2 + (pose.x, pose.y)
+    (left, top), (right, bottom) = reach.clip(0, pixels.shape[1::-1]).astype(int)
+    if min(right - left, bottom - top) * factor < 2:
+        return pixels, pose
+    part = cv2.resize(
+        pixels[top:bottom, left:right], None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA
+    )
+    return part, pose.resized(factor, (left, top))
 
 
 def look_up(picture: np.ndarray, where: np.ndarray) -> np.ndarray:

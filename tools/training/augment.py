@@ -51,7 +51,7 @@ def augment(pictures: Tensor, labels: Tensor, directions: Tensor) -> tuple[Tenso
     )
     grey = picture.mean(1, keepdim=True)
     picture = grey + (picture - grey) * uniform(0.4, 1.4) * (1 - sometimes(0.25))
-    picture = picture.clamp(1e-4, 1) ** torch.exp(normal(0.2))
+    picture = picture.clamp(1e-4, 1) ** torch.exp(normal(0.2) * (1 + 1.5 * sometimes(0.2)))
     picture = torch.lerp(
         picture, uniform(0, 1, 3) + 0.1 * blotches(12), sometimes(0.15) * ((blotches(5) - 1) * 15).clamp(0, 1)
     )

@@ -10,9 +10,10 @@ from numpy.random import Generator
 from facelib.geometry.mesh import unit
 from facelib.geometry.pose import Pose
 from facelib.geometry.raster import rasterise
+from facelib.lighting.shadows import lamplight
 from facelib.model.head import head
 from facelib.synthesis.sampling import look_up
-from tools.training.figure import Figure, Part
+from tools.training.figure import Figure
 
 SIZE, LABEL_SIZE, DRAWN_SIZE = 176, 88, 264
 SPAN_MM = 320
@@ -37,26 +38,18 @@ def _pose(figure: Figure, rng: Generator) -> Pose:
     return Pose(slant, np.clip(rng.normal(0, 19), -55, 55))
 
 
-def _lit(part: Part, direction: np.ndarray) -> np.ndarray:
-    """Per vertex, 1 where a light from `direction` reaches it and 0 in cast shadow."""
-    x, y, z = direction
-    view = Pose(np.degrees(np.arctan2(x, z)), np.degrees(np.arcsin(y)), 0, 0.45, 80, 80)
-    depth = rasterise(view.project(part.vertices), part.triangles, (160, 160)).depth
-    points = view.project(part.vertices + 2 * part.normals)
-    columns, rows = (points[:, :2] + 0.5).astype(int).clip(0, 159).T
-    return (1.6 + (points[:, 2] - depth[rows, columns]) / 1.5).clip(0, 1)
-
-
 def _light(figure: Figure, pose: Pose, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """Per vertex, linear diffuse light (v, 3) and highlights (v,)."""
-    part, harsh = figure.part, rng.random() < 0.2
+    part, harsh = figure.part, rng.random() < 0.25
     sky = unit(rng.normal([0, 0.8, 0.6], 0.5)) @ pose.rotation
-    ambient = rng.uniform(0.002, 0.06) if harsh else rng.uniform(0.1, 1.2)
+    ambient = 10 ** rng.uniform(-2.7, -1) if harsh else rng.uniform(0.1, 1.2)
     diffuse = ambient * np.outer(1 + rng.uniform(0, 0.8) * part.normals @ sky, rng.lognormal(0, 0.1, 3))
     highlights = np.zeros(len(diffuse))
     for _ in range(1 if harsh else rng.integers(0, 3)):
-        direction = unit(rng.normal([0, 0.3, 0.55], [0.9, 0.5, 0.5])) @ pose.rotation
-        strength = rng.uniform(0.4, 1.2) * _lit(part, direction) * (part.normals @ direction).clip(0)
+        direction = (
+            unit(rng.normal([0, 0.3 - 0.2 * harsh, 0.55 - 0.2 * harsh], [0.9, 0.5, 0.5])) @ pose.rotation
+        )
+        strength = rng.uniform(0.4, 1.2) * lamplight(part.vertices, part.normals, part.triangles, direction)
         diffuse += np.outer(strength, rng.lognormal(0, 0.1, 3))
         halfway = (part.normals @ unit(direction + pose.towards_camera)).clip(0)
         highlights += rng.uniform(0, 0.13) * strength * halfway ** rng.uniform(8, 50)

@@ -11,43 +11,48 @@ from facelib.geometry.solver import Objective, Term, cauchy
 from facelib.matching.fit import Fit
 from facelib.matching.space import ShapeSpace
 from facelib.model.atlas import atlas
-from facelib.synthesis.sampling import at_resolution, look_up, projected_area
+from facelib.synthesis.sampling import Cutting, look_up, projected_area
 
 WEIGHT = 0.15
+SPOTS_SIZE = 80
 
 
 @cache
 def spots() -> Anchors:
     """The points of the face that are compared, about three millimetres apart."""
-    return atlas(80).texels[atlas(80).face.ravel()]
+    return atlas(SPOTS_SIZE).texels[atlas(SPOTS_SIZE).face.ravel()]
 
 
-def detail(grey: np.ndarray, blur: float) -> np.ndarray:
-    """What is left of a picture without its shading or contrast, at a grain of `blur` pixels."""
-    logarithm = np.log(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur) + 4)
-    band = logarithm - cv2.GaussianBlur(logarithm, (0, 0), 3 * blur)
-    return band / np.sqrt(cv2.GaussianBlur(band**2, (0, 0), 5 * blur) + 0.03**2)
+def detail(grey: np.ndarray) -> np.ndarray:
+    """What is left of a picture without its shading or contrast, at a grain of about a pixel."""
+    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.9)
+    logarithm = np.log(smooth + 0.03 * smooth.max() + 1)
+    band = logarithm - cv2.GaussianBlur(logarithm, (0, 0), 3)
+    return band / np.sqrt(cv2.blur(cv2.blur(band**2, (11, 11)), (11, 11)) + 0.03**2)
 
 
 @dataclass(frozen=True, eq=False)
 class Detail:
-    """A photo's detail round one face."""
+    """A picture's detail round one face."""
 
     layers: np.ndarray
-    """(h, w, 3): the detail and its slopes along x and y."""
-    factor: float
-    """Pixels here for each of the photo's."""
+    """(h, w, 3): the detail and its slopes along the picture's x and y."""
+    cutting: Cutting
     shape: tuple[int, ...]
 
     @classmethod
     def of(cls, pixels: np.ndarray, fit: Fit, grain_mm: float) -> "Detail":
-        grey, pose = at_resolution(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), fit.pose, 1 / grain_mm)
-        values, factor = detail(grey, max(grain_mm * pose.scale, 0.7)), pose.scale / fit.pose.scale
+        cutting = Cutting.round_face(fit.pose, 1 / grain_mm)
+        return cls.of_cut(cv2.cvtColor(cutting.cut(pixels), cv2.COLOR_RGB2GRAY), cutting, pixels.shape)
+
+    @classmethod
+    def of_cut(cls, grey: np.ndarray, cutting: Cutting, shape: tuple[int, ...]) -> "Detail":
+        values = detail(grey)
         down, right = np.gradient(values)
-        return cls(np.dstack([values, factor * right, factor * down]), factor, pixels.shape)
+        return cls(np.dstack([values, cutting.factor * right, cutting.factor * down]), cutting, shape)
 
     def _at(self, pixels: np.ndarray) -> np.ndarray:
-        return look_up(self.layers, (pixels[None, :, :2] + 0.5) * self.factor - 0.5)[0]
+        return look_up(self.layers, self.cutting.inside(pixels[None, :, :2]))[0]
 
     def read(self, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
         """The detail at each of the `spots`, and how well each is seen."""

@@ -1,0 +1,114 @@
+"""Comparing two faces' detail patch by patch, letting each patch slide a little.
+
+No fit is exact, and a mole that lands two millimetres off would match nothing. So every patch of one face
+is correlated with the other at each small shift, and the best counts. A patch is two cells square, and
+patches overlap by one cell.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numba
+import numpy as np
+
+CELL = 12
+TOP, LEFT, ROWS, COLUMNS = 28, 44, 17, 14
+"""The cells that cover the face, in the atlas of the usual size."""
+FRAME = np.s_[TOP : TOP + ROWS * CELL, LEFT : LEFT + COLUMNS * CELL]
+SLIDE_COST = 0.06
+"""What a patch's correlation loses by sliding as far as it may."""
+QUIET = 0.05 * (2 * CELL) ** 2
+"""Added to a patch's energy, so that blank skin correlates with nothing."""
+
+
+def cells(detail: np.ndarray) -> np.ndarray:
+    """A face's detail (size, size) as (ROWS, COLUMNS, CELL²)."""
+    return detail[FRAME].reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
+
+
+def pooled(per_cell: np.ndarray) -> np.ndarray:
+    """Sums over each patch (ROWS − 1, COLUMNS − 1, ...) of values for each cell."""
+    rows = per_cell[1:] + per_cell[:-1]
+    return rows[:, 1:] + rows[:, :-1]
+
+
+def patch_means(picture: np.ndarray) -> np.ndarray:
+    return pooled(cv2.resize(picture[FRAME], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)) / 4
+
+
+@cache
+def centres() -> np.ndarray:
+    """(ROWS − 1, COLUMNS − 1, 2), each patch's middle in the atlas, as x and y."""
+    return np.moveaxis(np.indices((ROWS - 1, COLUMNS - 1))[::-1], 0, -1) * CELL + (LEFT, TOP) + CELL - 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    correlations: np.ndarray
+    """(ROWS − 1, COLUMNS − 1, faces), at the best shift. 0 for a patch that was not compared."""
+    shifts: np.ndarray
+    """(ROWS − 1, COLUMNS − 1, faces, 2): how many texels right and down the probe shows that patch."""
+
+
+def agreement(probe: np.ndarray, faces: np.ndarray, wanted: np.ndarray, reach: tuple[int, int]) -> Agreement:
+    """Slide the `wanted` patches of `faces` (ROWS, COLUMNS, faces, CELL²) over the detail of a `probe`.
+
+    They may go `reach` texels to each side, and up and down.
+    """
+    shifts = np.mgrid[-reach[0] : reach[0] + 1, -reach[1] : reach[1] + 1].reshape(2, -1).T.copy()
+    costs = (SLIDE_COST * ((shifts / np.maximum(reach, 1)) ** 2).sum(1)).astype(np.float32)
+    # At each texel, one over the length of the patch whose top left corner it is.
+    own = (cv2.boxFilter(probe * probe, -1, (2 * CELL,) * 2, anchor=(0, 0), normalize=False) + QUIET) ** -0.5
+    theirs = (pooled(np.einsum("rcfk,rcfk->rcf", faces, faces)) + np.float32(QUIET)) ** -0.5
+    best, chosen = _slide(probe, own, faces, theirs, wanted, shifts, costs)
+    return Agreement(best, shifts[chosen])
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _slide(
+    probe: np.ndarray,
+    own: np.ndarray,
+    faces: np.ndarray,
+    theirs: np.ndarray,
+    wanted: np.ndarray,
+    shifts: np.ndarray,
+    costs: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    best, chosen = np.zeros(theirs.shape, np.float32), np.zeros(theirs.shape, np.int32)
+    moved = np.empty((len(shifts), CELL * CELL), np.float32)
+    products = np.zeros((2, COLUMNS, len(shifts), faces.shape[2]), np.float32)
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            top, left = TOP + row * CELL, LEFT + column * CELL
+            if not wanted[max(row - 1, 0) : row + 1, max(column - 1, 0) : column + 1].any():
+                continue
+            # One matrix product gives this cell at every shift against every face.
+            for s in range(len(shifts)):
+                for y in range(CELL):
+                    line = probe[np.uint64(top + y + shifts[s, 1]), left + shifts[s, 0] :]
+                    for x in range(CELL):
+                        moved[s, y * CELL + x] = line[x]
+            np.dot(moved, faces[row, column].T, products[row % 2, column])
+            if row == 0 or column == 0 or not wanted[row - 1, column - 1]:
+                continue
+            # That completes the patch that has it as its bottom right cell.
+            a, b, c, d = (
+                products[0, column - 1],
+                products[0, column],
+                products[1, column - 1],
+                products[1, column],
+            )
+            most, at, scales = (
+                best[row - 1, column - 1],
+                chosen[row - 1, column - 1],
+                theirs[row - 1, column - 1],
+            )
+            most[:] = -2
+            for s in range(len(shifts)):
+                scale, cost = own[top - CELL + shifts[s, 1], left - CELL + shifts[s, 0]], costs[s]
+                for f in range(len(most)):
+                    value = (a[s, f] + b[s, f] + c[s, f] + d[s, f]) * scale * scales[f] - cost
+                    at[f] = s if value > most[f] else at[f]
+                    most[f] = max(most[f], value)
+    return best, chosen

@@ -1,0 +1,124 @@
+"""Kittler et al.'s system (§3 and §4): fit the person's own shape, take the light off, and compare by LDA.
+
+LDA must see how one person varies, and a single scan does not show it. So each person is relit and turned
+in 3D and delit again, and what delighting leaves over is the variation to be ignored.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facelib.errors import FacelibError
+from facelib.geometry.mesh import Mesh
+from facelib.geometry.pose import Pose
+from facelib.lighting.delighting import delight
+from facelib.lighting.light import Light, relight
+from facelib.matching.fit import Fit
+from facelib.matching.own_shape import with_shape
+from facelib.model.atlas import atlas
+from facelib.model.head import head
+from facelib.recognition.discriminant import Discriminant, similarities
+from facelib.recognition.interface import Probe, Recogniser
+from facelib.recognition.person import Person
+from facelib.settings import Discriminating
+from facelib.synthesis.detail import detail
+from facelib.synthesis.facemap import FaceMap, filled
+from facelib.synthesis.sampling import look_up, sample
+
+SIZE = 192
+SAMPLES = 12
+"""Synthesised for each person."""
+SHORTLIST = 3
+
+
+def as_picture(vector: np.ndarray) -> np.ndarray:
+    """A feature vector, such as a Fisherface, laid back in the atlas."""
+    picture = np.zeros((SIZE, SIZE), np.float32)
+    picture[atlas(SIZE).face] = vector
+    return picture
+
+
+def features(face: FaceMap) -> tuple[np.ndarray, np.ndarray]:
+    """A face's detail as a vector, and how well each entry is known."""
+    skin = atlas(SIZE).face
+    return np.tanh(detail(face)[skin]), np.minimum(2 * face.weight[skin], 1)
+
+
+def _prepared(texture: FaceMap, mesh: Mesh, settings: Discriminating) -> FaceMap:
+    return delight(texture, mesh, settings.delighting).albedo if settings.delight else texture
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    faces: np.ndarray
+    """(SAMPLES, n)"""
+    known: np.ndarray
+    """(n,)"""
+
+
+def synthesise(person: Person, settings: Discriminating) -> Samples:
+    """One person under random lights and small errors of pose. Everyone gets the same draws."""
+    rng, albedo, mesh = np.random.default_rng(0), person.albedo(SIZE), person.mesh
+    albedo = FaceMap(filled(albedo), np.maximum(albedo.weight, 0.3 * albedo.weight[:, ::-1]))
+    usual, known = features(albedo)
+    known = np.maximum(known, 0)
+    grid = np.moveaxis(np.indices((SIZE, SIZE))[::-1], 0, -1)
+    faces = []
+    for _ in range(SAMPLES):
+        lit = relight(
+            albedo, mesh, Light.from_angles(*rng.uniform(-1, 1, 2) * (65, 40), ambient=rng.uniform(0.02, 0.3))
+        )
+        # A fit that is off by this turn reads each texel from a little to one side.
+        slip = Pose(*rng.normal(0, (1.2, 1.2, 0.3))).rotation - np.eye(3)
+        shift = (
+            atlas(SIZE).paint((mesh.vertices - (0, 0, 90)) @ slip[:2].T + rng.normal(0, 0.3, 2)) * SIZE / 256
+        )
+        faces.append(_prepared(FaceMap(look_up(lit.colour, grid + shift), lit.weight), mesh, settings))
+    vectors = [usual + seen / (known + 1e-3) * (vector - usual) for vector, seen in map(features, faces)]
+    return Samples(np.array(vectors), known)
+
+
+class Fisherfaces(Recogniser):
+    threshold = 0.5
+
+    def __init__(self, people: Sequence[Person], settings: Discriminating = Discriminating()) -> None:
+        if len(people) < 2:
+            raise FacelibError(
+                "Fisherfaces learns what tells people apart, so it needs two or more enrolled."
+            )
+        self.people, self.settings = people, settings
+        samples = [person.derived(synthesise, settings) for person in people]
+        faces, known = (
+            np.array([each.faces for each in samples]),
+            np.array([each.known for each in samples])[:, None],
+        )
+        average = (faces * known).mean(1).sum(0) / (known.sum((0, 1)) + 1e-6)
+        self.samples = average + known * (faces - average)
+        self.means = self.samples.mean(1)
+        self.space = Discriminant.of(self.samples, settings.dimensions)
+
+    def place(self, probe: Probe, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+        """The probe read through `fit`, and everyone's mean as far as the probe shows it, in LDA space."""
+        texture = sample(probe.photo.pixels, fit.mesh, fit.pose, size=SIZE)
+        vector, known = features(_prepared(texture, fit.mesh, self.settings))
+        return self.space.project(vector, known), self.space.project(self.means, known)
+
+    def fit_for(self, probe: Probe, claimed: int) -> Fit:
+        if not self.settings.own_shape:
+            return with_shape(probe.fit, head().mean)
+        return self.people[claimed].laid_on(probe.photo, probe.fit)
+
+    def score(self, probe: Probe, claimed: int) -> float:
+        return float(
+            similarities(*self.place(probe, self.fit_for(probe, claimed)))[self.settings.score][claimed]
+        )
+
+    def scores(self, probe: Probe) -> np.ndarray:
+        """The photo's own fit makes a shortlist, and each person on it is scored through their own shape."""
+        first = probe.fit if self.settings.own_shape else self.fit_for(probe, 0)
+        scores = similarities(*self.place(probe, first))[self.settings.score]
+        if self.settings.own_shape:
+            for index in np.argsort(-scores)[:SHORTLIST]:
+                scores[index] = self.score(probe, index)
+        return scores
