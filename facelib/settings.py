@@ -16,6 +16,7 @@ class Matcher(StrEnum):
 
 
 class Method(StrEnum):
+    SKIN = "skin"
     SYNTHESIS = "synthesis"
     MEAN_TEXTURE = "mean-texture"
     EIGENFACES = "eigenfaces"
@@ -90,3 +91,14 @@ class Discriminating:
     own_shape: bool = setting(True, "Fit each candidate's own shape to the photo, and not the generic head.")
     delighting: Delighting = Delighting(symmetry=False)
     """Mirroring would blur the small asymmetries that tell people apart."""
+
+
+@dataclass(frozen=True)
+class Comparing:
+    """How `skin` works."""
+
+    detail: bool = setting(True, "Compare fine detail: brow hairs, creases, pores and moles.")
+    slide: int = setting(6, "How many millimetres each patch may slide sideways to find its match.", 0, 12)
+    colour: bool = setting(True, "Compare where the face is redder or yellower than its own average.")
+    roughness: bool = setting(True, "Compare where the skin is rough or smooth, as with stubble.")
+    cohort: bool = setting(True, "Discount what everyone in the gallery has in common with the photo.")

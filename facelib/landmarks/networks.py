@@ -76,4 +76,9 @@ def load_network(path: Path) -> Network:
 
 
 def google_network(name: str) -> Network:
+    return _google_network(name, os.environ.get("FACELIB_MODELS"))
+
+
+@cache
+def _google_network(name: str, chosen_folder: str | None) -> Network:
     return load_network(fetch_models() / name)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from facelib.model.atlas import SIZE
 from facelib.synthesis.facemap import FaceMap
 
 BLACK = 0.02
@@ -13,11 +14,21 @@ BRIGHTEST = 0.3
 OWN_MM = 1.5
 """Detail finer than this, such as a mole, never comes from the other side of the face."""
 DOUBT = 0.01
+SOFT_MM = 3.5
+
+
+def _blurred(picture: np.ndarray, mm: float) -> np.ndarray:
+    return cv2.GaussianBlur(picture, (0, 0), max(mm * len(picture) / SIZE, 0.5))
 
 
 def divided(texture: FaceMap, shading: np.ndarray) -> FaceMap:
     """The paper's albedo: intensity over shading. It exceeds 1 where the shading is too dark."""
     return FaceMap(texture.colour / shading, texture.weight)
+
+
+def softly_divided(texture: FaceMap, shading: np.ndarray) -> FaceMap:
+    """A shadow's edge is never quite where the model puts it, and dividing by a sharp one draws a line."""
+    return divided(texture, _blurred(shading, SOFT_MM))
 
 
 def recovered(texture: FaceMap, shading: np.ndarray) -> FaceMap:
@@ -26,14 +37,9 @@ def recovered(texture: FaceMap, shading: np.ndarray) -> FaceMap:
     Faces are nearly symmetric and a side light is not, so most of what the light model gets wrong cancels.
     Where neither side tells, the albedo fades to the face's mean colour, and its weight to 0.
     """
-    texels_a_mm = len(shading) / 256
-
-    def blurred(picture: np.ndarray, mm: float) -> np.ndarray:
-        return cv2.GaussianBlur(picture, (0, 0), max(mm * texels_a_mm, 0.5))
-
     grey = cv2.cvtColor(shading, cv2.COLOR_RGB2GRAY)
-    slopes = sum(slope**2 for slope in np.gradient(np.log(grey) * (EDGE_MM * texels_a_mm)))
-    lit = np.minimum(grey, 0.85) ** 4 / (1 + blurred(np.asarray(slopes), 2.5))
+    slopes = sum(slope**2 for slope in np.gradient(np.log(grey) * (EDGE_MM * len(grey) / SIZE)))
+    lit = np.minimum(grey, 0.85) ** 4 / (1 + _blurred(np.asarray(slopes), 2.5))
     trust = cv2.cvtColor(np.minimum(2 * texture.weight, 1) * lit, cv2.COLOR_GRAY2RGB)
 
     def mean(picture: np.ndarray) -> np.ndarray:
@@ -46,7 +52,7 @@ def recovered(texture: FaceMap, shading: np.ndarray) -> FaceMap:
     tone = mean(logarithm)
     change = logarithm - tone
     change = np.minimum(change, BRIGHTEST * np.tanh(np.maximum(change, 0) / BRIGHTEST))
-    near, broad = blurred(trust, OWN_MM), blurred(trust * change, OWN_MM)
+    near, broad = _blurred(trust, OWN_MM), _blurred(trust * change, OWN_MM)
     both = near + cv2.flip(near, 1)
     fine = (change - broad / (near + 1e-5)) * trust / (trust + DOUBT)
     colour = np.exp(tone + (broad + cv2.flip(broad, 1)) / (both + DOUBT) + fine) - black

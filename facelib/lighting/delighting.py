@@ -21,7 +21,7 @@ import numpy as np
 
 from facelib.geometry.mesh import Anchors, Mesh, unit
 from facelib.geometry.solver import cauchy
-from facelib.lighting.albedo import divided, recovered
+from facelib.lighting.albedo import divided, recovered, softly_divided
 from facelib.lighting.average import mean_albedo
 from facelib.lighting.harmonics import ORDERS, harmonics
 from facelib.lighting.light import GAMMA, LUMA, Light, displayed, linear
@@ -75,8 +75,9 @@ class Delit:
     @cached_property
     def albedo(self) -> FaceMap:
         """The skin's own colour."""
-        symmetric = self.settings.symmetry and not self.settings.plain
-        return (recovered if symmetric else divided)(self.texture, self.shading)
+        if self.settings.plain:
+            return divided(self.texture, self.shading)
+        return (recovered if self.settings.symmetry else softly_divided)(self.texture, self.shading)
 
 
 @cache

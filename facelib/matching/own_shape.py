@@ -6,7 +6,7 @@ import numpy as np
 
 from facelib.matching.cues import Cues
 from facelib.matching.fit import Fit
-from facelib.matching.patches import agreement, cells, centres, patch_means
+from facelib.matching.patches import agreement, centres, patch_means, to_cells
 from facelib.matching.solve import fit_cues
 from facelib.matching.space import only
 from facelib.model.atlas import SIZE, anchors_at
@@ -43,7 +43,7 @@ def refine(pixels: np.ndarray, fit: Fit, expected: np.ndarray) -> Fit:
     Each patch says how far it had to slide, and the solver finds the pose and expression that agree with
     most of them. Detail hardly depends on the light, so shadows do not lead it astray.
     """
-    guide, known = replace(cues_from(fit), weight=GUIDE_WEIGHT), cells(expected)[:, :, None].copy()
+    guide, known = replace(cues_from(fit), weight=GUIDE_WEIGHT), to_cells(expected)[:, :, None].copy()
     for reach in REACHES:
         texture = sample(pixels, fit.mesh, fit.pose)
         found = agreement(detail(texture), known, patch_means(texture.weight) > 0.1, (reach, reach))

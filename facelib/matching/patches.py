@@ -12,7 +12,11 @@ import cv2
 import numba
 import numpy as np
 
+from facelib.synthesis.detail import detail
+from facelib.synthesis.facemap import FaceMap
+
 CELL = 12
+STEP = 0.04
 TOP, LEFT, ROWS, COLUMNS = 28, 44, 17, 14
 """The cells that cover the face, in the atlas of the usual size."""
 FRAME = np.s_[TOP : TOP + ROWS * CELL, LEFT : LEFT + COLUMNS * CELL]
@@ -22,19 +26,16 @@ QUIET = 0.05 * (2 * CELL) ** 2
 """Added to a patch's energy, so that blank skin correlates with nothing."""
 
 
-def cells(detail: np.ndarray) -> np.ndarray:
-    """A face's detail (size, size) as (ROWS, COLUMNS, CELL²)."""
-    return detail[FRAME].reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
-
-
-def pooled(per_cell: np.ndarray) -> np.ndarray:
-    """Sums over each patch (ROWS − 1, COLUMNS − 1, ...) of values for each cell."""
-    rows = per_cell[1:] + per_cell[:-1]
-    return rows[:, 1:] + rows[:, :-1]
+def to_cells(picture: np.ndarray) -> np.ndarray:
+    """A face's detail (size, size) as (ROWS, COLUMNS, CELL²) bytes, in steps of `STEP`."""
+    steps = (picture[FRAME] / STEP).round().clip(-127, 127).astype(np.int8)
+    return steps.reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
 
 
 def patch_means(picture: np.ndarray) -> np.ndarray:
-    return pooled(cv2.resize(picture[FRAME], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)) / 4
+    """(ROWS − 1, COLUMNS − 1), the mean over each patch."""
+    cells = cv2.resize(picture[FRAME], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
+    return (cells[1:, 1:] + cells[1:, :-1] + cells[:-1, 1:] + cells[:-1, :-1]) / 4
 
 
 @cache
@@ -60,9 +61,16 @@ def agreement(probe: np.ndarray, faces: np.ndarray, wanted: np.ndarray, reach: t
     costs = (SLIDE_COST * ((shifts / np.maximum(reach, 1)) ** 2).sum(1)).astype(np.float32)
     # At each texel, one over the length of the patch whose top left corner it is.
     own = (cv2.boxFilter(probe * probe, -1, (2 * CELL,) * 2, anchor=(0, 0), normalize=False) + QUIET) ** -0.5
-    theirs = (pooled(np.einsum("rcfk,rcfk->rcf", faces, faces)) + np.float32(QUIET)) ** -0.5
-    best, chosen = _slide(probe, own, faces, theirs, wanted, shifts, costs)
+    best, chosen = _slide(probe, own, faces, wanted, shifts, costs)
     return Agreement(best, shifts[chosen])
+
+
+def likeness(face: FaceMap, faces: np.ndarray) -> np.ndarray:
+    """The mean correlation of each of `faces` with `face`, over the patches that it shows."""
+    seen = patch_means(face.weight)
+    return np.tensordot(seen, agreement(detail(face), faces, seen > 0.1, (8, 6)).correlations) / (
+        seen.sum() + 1e-9
+    )
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -70,26 +78,34 @@ def _slide(
     probe: np.ndarray,
     own: np.ndarray,
     faces: np.ndarray,
-    theirs: np.ndarray,
     wanted: np.ndarray,
     shifts: np.ndarray,
     costs: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    best, chosen = np.zeros(theirs.shape, np.float32), np.zeros(theirs.shape, np.int32)
+    count = faces.shape[2]
+    best = np.zeros((ROWS - 1, COLUMNS - 1, count), np.float32)
+    chosen = np.full(best.shape, len(shifts) // 2, np.int32)
+    still, energies = np.empty((count, CELL * CELL), np.float32), np.zeros((2, COLUMNS, count), np.float32)
     moved = np.empty((len(shifts), CELL * CELL), np.float32)
-    products = np.zeros((2, COLUMNS, len(shifts), faces.shape[2]), np.float32)
+    products = np.empty((2, COLUMNS, len(shifts), count), np.float32)
     for row in range(ROWS):
         for column in range(COLUMNS):
             top, left = TOP + row * CELL, LEFT + column * CELL
             if not wanted[max(row - 1, 0) : row + 1, max(column - 1, 0) : column + 1].any():
                 continue
+            for f in range(count):
+                energy = np.float32(0)
+                for k in range(CELL * CELL):
+                    still[f, k] = value = np.float32(STEP) * faces[row, column, f, k]
+                    energy += value * value
+                energies[row % 2, column, f] = energy
             # One matrix product gives this cell at every shift against every face.
             for s in range(len(shifts)):
                 for y in range(CELL):
                     line = probe[np.uint64(top + y + shifts[s, 1]), left + shifts[s, 0] :]
                     for x in range(CELL):
                         moved[s, y * CELL + x] = line[x]
-            np.dot(moved, faces[row, column].T, products[row % 2, column])
+            np.dot(moved, still.T, products[row % 2, column])
             if row == 0 or column == 0 or not wanted[row - 1, column - 1]:
                 continue
             # That completes the patch that has it as its bottom right cell.
@@ -99,11 +115,8 @@ def _slide(
                 products[1, column - 1],
                 products[1, column],
             )
-            most, at, scales = (
-                best[row - 1, column - 1],
-                chosen[row - 1, column - 1],
-                theirs[row - 1, column - 1],
-            )
+            most, at = best[row - 1, column - 1], chosen[row - 1, column - 1]
+            scales = 1 / np.sqrt(energies[:, column - 1 : column + 1].sum(0).sum(0) + np.float32(QUIET))
             most[:] = -2
             for s in range(len(shifts)):
                 scale, cost = own[top - CELL + shifts[s, 1], left - CELL + shifts[s, 0]], costs[s]

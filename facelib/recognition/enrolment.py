@@ -19,7 +19,8 @@ def view_of(photo: Photo, settings: Matching = Matching()) -> View:
     fit = match(photo, settings)
     if not fit.trusted:
         raise Refused(photo.name, f"not enrolled, because {fit.doubt}")
-    return View.of(photo, fit)
+    view = View.of(photo, fit)
+    return view.remembering(view.signature)  # Now, while every core is at work.
 
 
 def view_of_scan(scan: Scan, settings: Registering = Registering()) -> ScanView:

@@ -16,6 +16,7 @@ from facelib.lighting.delighting import delight
 from facelib.lighting.light import Light, relight
 from facelib.matching.fit import Fit
 from facelib.matching.own_shape import with_shape
+from facelib.matching.patches import likeness, to_cells
 from facelib.model.atlas import atlas
 from facelib.model.head import head
 from facelib.recognition.discriminant import Discriminant, similarities
@@ -59,7 +60,7 @@ class Samples:
 
 def synthesise(person: Person, settings: Discriminating) -> Samples:
     """One person under random lights and small errors of pose. Everyone gets the same draws."""
-    rng, albedo, mesh = np.random.default_rng(0), person.albedo(SIZE), person.mesh
+    rng, albedo, mesh = np.random.default_rng(0), person.albedo(SIZE, settings.delighting), person.mesh
     albedo = FaceMap(filled(albedo), np.maximum(albedo.weight, 0.3 * albedo.weight[:, ::-1]))
     usual, known = features(albedo)
     known = np.maximum(known, 0)
@@ -95,6 +96,7 @@ class Fisherfaces(Recogniser):
         )
         average = (faces * known).mean(1).sum(0) / (known.sum((0, 1)) + 1e-6)
         self.samples = average + known * (faces - average)
+        self.details = np.stack([to_cells(person.detail) for person in people], axis=2)
         self.means = self.samples.mean(1)
         self.space = Discriminant.of(self.samples, settings.dimensions)
 
@@ -116,9 +118,9 @@ class Fisherfaces(Recogniser):
 
     def scores(self, probe: Probe) -> np.ndarray:
         """The photo's own fit makes a shortlist, and each person on it is scored through their own shape."""
-        first = probe.fit if self.settings.own_shape else self.fit_for(probe, 0)
-        scores = similarities(*self.place(probe, first))[self.settings.score]
-        if self.settings.own_shape:
-            for index in np.argsort(-scores)[:SHORTLIST]:
-                scores[index] = self.score(probe, index)
+        rough = likeness(sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), self.details)
+        first, *others = np.argsort(-rough)[:SHORTLIST]
+        scores = similarities(*self.place(probe, self.fit_for(probe, first)))[self.settings.score]
+        for index in others if self.settings.own_shape else ():
+            scores[index] = self.score(probe, index)
         return scores

@@ -22,10 +22,12 @@ from facelib.recognition.enrolment import enrol_each, view_of_source
 from facelib.recognition.fisherfaces import Fisherfaces
 from facelib.recognition.interface import Candidate, Match, Probe, Recogniser, Verdict
 from facelib.recognition.person import Person
+from facelib.recognition.skin.method import Skin
 from facelib.recognition.store import Enrolment
 from facelib.settings import DEFAULT_METHOD, Matching, Method
 
 RECOGNISERS: dict[Method, type[Recogniser]] = {
+    Method.SKIN: Skin,
     Method.SYNTHESIS: Synthesis,
     Method.MEAN_TEXTURE: MeanTexture,
     Method.EIGENFACES: Eigenfaces,

@@ -15,6 +15,7 @@ from facelib.matching.own_shape import refine, with_shape
 from facelib.model.atlas import SIZE
 from facelib.model.head import head
 from facelib.recognition.views import ScanView, View
+from facelib.settings import Delighting
 from facelib.synthesis.detail import band, evened
 from facelib.synthesis.facemap import FaceMap, mean_texture, weighted_mean
 
@@ -74,10 +75,10 @@ class Person:
         """The mean texture in colour (eq. 8)."""
         return mean_texture(self.face_maps(size))
 
-    def albedo(self, size: int = SIZE) -> FaceMap:
+    def albedo(self, size: int = SIZE, settings: Delighting = Delighting()) -> FaceMap:
         """The mean texture once the light is off each view. A scan's colour may have light in it too."""
         views = zip(self.fitted_views, self.face_maps(size))
-        return mean_texture([delight(texture, view.fit.mesh).albedo for view, texture in views])
+        return mean_texture([delight(texture, view.fit.mesh, settings).albedo for view, texture in views])
 
     @cached_property
     def detail(self) -> np.ndarray:

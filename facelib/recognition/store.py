@@ -6,7 +6,7 @@ import sqlite3
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from facelib.geometry.pose import Pose
 from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.head import fingerprint, head
+from facelib.recognition.skin.signature import SIGNATURE_VERSION, Signature
 from facelib.recognition.views import ScanView, View, unpack
 from facelib.registration.register import register_placed
 
@@ -43,11 +44,19 @@ Enrolment = tuple[str, View]
 def _row(person: str, view: View) -> tuple:
     fit, kind, data = view.fit, "photo", view.jpeg
     arrays = {"offsets": (fit.shape - head().mean).astype(np.float16), "expression": fit.expression}
+    arrays |= {f"signature_{part}": array for part, array in vars(view.signature).items()}
     if isinstance(view, ScanView):
         kind, data = "scan", view.packed
         arrays |= {"measured": view.measured, "portrait": np.frombuffer(view.jpeg, np.uint8)}
     np.savez(derived := io.BytesIO(), allow_pickle=False, **arrays)
-    placing = json.dumps({"pose": asdict(fit.pose), "residual": fit.residual, "doubt": fit.doubt})
+    placing = json.dumps(
+        {
+            "pose": asdict(fit.pose),
+            "residual": fit.residual,
+            "doubt": fit.doubt,
+            "signature": SIGNATURE_VERSION,
+        }
+    )
     return person, kind, view.name, view.digest, placing, fingerprint(), derived.getvalue(), data
 
 
@@ -61,12 +70,15 @@ def _view(row: sqlite3.Row) -> View:
     with np.load(io.BytesIO(row["derived"]), allow_pickle=False) as derived:
         shape = head().mean + derived["offsets"]
         fit = Fit(pose, shape, derived["expression"], placing["residual"], placing["doubt"])
+        view = View(name, digest, data, fit)
         if is_scan:
             coloured = unpack(data).colours is not None
-            return ScanView(
+            view = ScanView(
                 name, digest, derived["portrait"].tobytes(), fit, data, derived["measured"], coloured
             )
-    return View(name, digest, data, fit)
+        if placing.get("signature") != SIGNATURE_VERSION:
+            return view
+        return view.remembering(Signature(*(derived[f"signature_{part.name}"] for part in fields(Signature))))
 
 
 @contextmanager

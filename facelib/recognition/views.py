@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -12,6 +13,7 @@ from facelib.geometry.mesh import unit
 from facelib.geometry.pose import Pose
 from facelib.matching.fit import Fit
 from facelib.model.atlas import SIZE
+from facelib.recognition.skin.signature import Signature
 from facelib.registration.cloud import Cloud
 from facelib.registration.result import Registration, colour_map
 from facelib.registration.snapshot import snapshot
@@ -58,6 +60,15 @@ class View:
     @property
     def shows_skin(self) -> bool:
         return True
+
+    @cached_property
+    def signature(self) -> Signature:
+        return Signature.of(self.face_map())
+
+    def remembering(self, signature: Signature) -> Self:
+        """This view, told its signature, which is slow to work out for a whole gallery."""
+        self.__dict__["signature"] = signature
+        return self
 
     def face_map(self, size: int = SIZE) -> FaceMap:
         return sample(self.photo.pixels, self.fit.mesh, self.fit.pose, size=size)

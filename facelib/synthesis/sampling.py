@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import cv2
+import numba
 import numpy as np
 
 from facelib.geometry.mesh import Anchors, Mesh
@@ -17,46 +18,75 @@ GRAZING = 0.2
 MARGIN_MM = 3.0
 """Skin this close to an outline is left out: a small error in the fit would put background there."""
 DEPTH_TOLERANCE_MM = 5.0
+CELLS = 240
+"""The z-buffer's side."""
 HEAD_MM = 320
 """A square this wide, round the model's origin, holds the head at any pose."""
 FACE_MM, FACE_MIDDLE = 220, np.array([0, -5, 55.0])
 
 
 class Visibility:
-    """Which points of a mesh the camera sees, by a z-buffer with one cell a millimetre."""
+    """Which points of a mesh the camera sees, by a z-buffer."""
 
     def __init__(self, mesh: Mesh, pose: Pose) -> None:
-        self._pose = Pose(pose.slant, pose.tilt, pose.roll, 1, 160, 160)
-        self.depth = rasterise(self._pose.project(mesh.vertices), mesh.triangles, (320, 320)).depth
-
-    def _look_up(self, picture: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        x, y, depth = self._pose.project(points).T
-        columns, rows = ((along + 0.5).astype(np.intp).clip(0, 319) for along in (x, y))
-        return picture.take(320 * rows + columns), depth
+        self.pose = Pose(pose.slant, pose.tilt, pose.roll, CELLS / HEAD_MM, CELLS / 2, CELLS / 2)
+        self.depth = rasterise(self.pose.project(mesh.vertices), mesh.triangles, (CELLS, CELLS)).depth
 
     def unhidden(self, points: np.ndarray) -> np.ndarray:
         """For each model point (n, 3), whether no other part of the mesh lies in front of it."""
-        nearest, depth = self._look_up(self.depth, points)
-        return depth > nearest - DEPTH_TOLERANCE_MM
+        x, y, depth = self.pose.project(points).T
+        columns, rows = ((along + 0.5).astype(np.intp).clip(0, CELLS - 1) for along in (x, y))
+        return depth > self.depth[rows, columns] - DEPTH_TOLERANCE_MM * self.pose.scale
 
-    def clearance(self, points: np.ndarray) -> np.ndarray:
-        """For each model point, the millimetres between it and the background as the camera sees them."""
-        return self._look_up(
-            cv2.distanceTransform(np.isfinite(self.depth).view(np.uint8), cv2.DIST_L2, 3), points
-        )[0]
+    def clearance(self) -> np.ndarray:
+        """For each cell, the millimetres between it and the background."""
+        inside = cv2.distanceTransform(np.isfinite(self.depth).view(np.uint8), cv2.DIST_L2, 3)
+        return inside * np.float32(1 / self.pose.scale)
+
+
+def locate(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Each texel's pixel (n, 2) in a picture of this `shape`, and the paper's weight a for it (n,), of eq. 8.
+
+    The weight is 0 where the skin faces away, is hidden, lies outside the picture or is next to the background.
+    """
+    view = Visibility(mesh, pose)
+    facing = mesh.normals @ pose.towards_camera
+    per_vertex = np.c_[pose.project(mesh.vertices)[:, :2], facing, view.pose.project(mesh.vertices)]
+    nearest = view.depth - np.float32(DEPTH_TOLERANCE_MM * view.pose.scale)
+    clear = (view.clearance() / MARGIN_MM - 1).clip(0, 1)
+    corners, shares = np.asarray(texels.corners, np.int32), np.asarray(texels.weights, np.float32)
+    return _locate(per_vertex.astype(np.float32), corners, shares, nearest, clear, shape[0], shape[1])
+
+
+@numba.njit(cache=True, nogil=True)
+def _locate(
+    per_vertex: np.ndarray,
+    corners: np.ndarray,
+    shares: np.ndarray,
+    nearest: np.ndarray,
+    clear: np.ndarray,
+    height: int,
+    width: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    pixels, weights = np.empty((len(corners), 2), np.float32), np.zeros(len(corners), np.float32)
+
+    def at(texel: int, column: int) -> float:
+        a, b, c = np.uint32(corners[texel, 0]), np.uint32(corners[texel, 1]), np.uint32(corners[texel, 2])
+        blend = shares[texel, 0] * per_vertex[a, column] + shares[texel, 1] * per_vertex[b, column]
+        return blend + shares[texel, 2] * per_vertex[c, column]
+
+    for i in range(len(corners)):
+        x, y, facing = at(i, 0), at(i, 1), at(i, 2)
+        pixels[i, 0], pixels[i, 1] = x, y
+        if facing > GRAZING and 0 <= x <= width - 1 and 0 <= y <= height - 1:
+            column, row = int(at(i, 3) + 0.5), int(at(i, 4) + 0.5)
+            if 0 <= column < CELLS and 0 <= row < CELLS and at(i, 5) > nearest[row, column]:
+                weights[i] = facing * min(facing / GRAZING - 1, 1) * clear[row, column]
+    return pixels, weights
 
 
 def projected_area(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ...]) -> np.ndarray:
-    """The paper's weight a (eq. 8) for each texel in a picture of this `shape`.
-
-    It is 0 where the skin faces away, is hidden, lies outside the picture or is next to the background.
-    """
-    points, visibility = texels.on(mesh.vertices), Visibility(mesh, pose)
-    facing = texels.on(mesh.normals @ pose.towards_camera)
-    x, y, _ = pose.project(points).T
-    readable = (x >= 0) & (x <= shape[1] - 1) & (y >= 0) & (y <= shape[0] - 1) & visibility.unhidden(points)
-    fade = (facing / GRAZING - 1).clip(0, 1) * (visibility.clearance(points) / MARGIN_MM - 1).clip(0, 1)
-    return (facing * fade * readable).clip(0).astype(np.float32)
+    return locate(mesh, pose, texels, shape)[1]
 
 
 @dataclass(frozen=True)
@@ -116,7 +146,7 @@ def look_up(picture: np.ndarray, where: np.ndarray) -> np.ndarray:
 def sample(pixels: np.ndarray, mesh: Mesh, pose: Pose, *, size: int = SIZE) -> FaceMap:
     """Read a photo into the atlas through a dense head `mesh` seen at `pose`."""
     grid = atlas(size)
-    pixels, pose = at_resolution(pixels, pose, size / 220)
-    colour = look_up(pixels, grid.paint(pose.project(mesh.vertices)[:, :2])) * np.float32(1 / 255)
-    weight = projected_area(mesh, pose, grid.texels, pixels.shape).reshape(size, size) * grid.mask
-    return FaceMap(colour, weight)
+    pixels, pose = at_resolution(pixels, pose, size / 190)
+    where, weight = locate(mesh, pose, grid.texels, pixels.shape)
+    colour = look_up(pixels, where.reshape(size, size, 2)) * np.float32(1 / 255)
+    return FaceMap(colour, weight.reshape(size, size) * grid.mask)
