@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from facelib.errors import Refused
 from facelib.files.protocols import Row
 from facelib.matching.match import match
 from facelib.recognition.enrolment import view_of_entry
+from facelib.recognition.fisherfaces import Fisherfaces
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.recognition.store import Enrolment
@@ -25,6 +26,14 @@ Progress = Callable[[int, int], object]
 
 def quietly(done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
+
+
+def learn_fisherfaces(gallery: Gallery, progress: Progress = quietly) -> Fisherfaces:
+    """Do all that the first probe would otherwise wait for."""
+    for done, person in enumerate(gallery.people.values(), 1):
+        _ = person.detail
+        progress(done, len(gallery.people) + 1)
+    return cast(Fisherfaces, gallery.recogniser(Method.FISHERFACES))
 
 
 @dataclass(frozen=True, eq=False)
