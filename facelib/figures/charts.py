@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from facelib.experiments.agreement import between_photos
 from facelib.experiments.study import Results
 from facelib.experiments.table1 import Table
-from facelib.figures.style import BLUE, GREY, ORANGE, SERIES, chart, css, literal
+from facelib.figures.style import BLUE, GREY, INK, ORANGE, SERIES, SKY, VERMILION, WHITE, chart, css, literal
 from facelib.geometry.solver import Step
 from facelib.recognition.interface import Match
 
@@ -49,6 +50,14 @@ def _at_iteration(figure: go.Figure, iteration: int, count: int) -> go.Figure:
     )
 
 
+def mark_threshold(figure: go.Figure, threshold: float) -> go.Figure:
+    line = {"color": css(VERMILION), "width": 3, "dash": "dash"}
+    figure.add_shape(type="line", x0=threshold, x1=threshold, y0=0, y1=1, yref="paper", line=line, opacity=1)
+    return figure.add_annotation(
+        x=threshold, y=1, yref="paper", yanchor="bottom", text="threshold", showarrow=False
+    )
+
+
 def ranking(match: Match, *, most: int = 15) -> go.Figure:
     """The leading scores, and the threshold that the first must pass."""
     leaders = match.ranking[:most]
@@ -61,10 +70,7 @@ def ranking(match: Match, *, most: int = 15) -> go.Figure:
         texttemplate="%{x:.2f}",
         hoverinfo="skip",
     )
-    figure.add_vline(match.threshold, line={"color": css(ORANGE), "width": 3, "dash": "dash"})
-    figure.add_annotation(
-        x=match.threshold, y=1, yref="paper", yanchor="bottom", text="threshold", showarrow=False
-    )
+    mark_threshold(figure, match.threshold)
     lowest = min(0, leaders[-1].score, match.threshold)
     return figure.update_layout(xaxis_range=[lowest, 1], yaxis={"type": "category", "autorange": "reversed"})
 
@@ -84,6 +90,33 @@ def similarity(results: Results) -> go.Figure:
     )
     axis = {"type": "category", "showgrid": False}
     return figure.update_layout(xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+
+
+def correlations(matrices: Mapping[str, np.ndarray]) -> go.Figure:
+    """Small similarity matrices side by side, on one scale from 0 to 1, each under its name and mean."""
+    figure, share = chart("", "", height=250), 1 / len(matrices)
+    for number, (name, matrix) in enumerate(matrices.items(), 1):
+        axis = str(number) if number > 1 else ""
+        figure.add_heatmap(
+            z=matrix,
+            xaxis=f"x{axis}",
+            zmin=0,
+            zmax=1,
+            colorscale=[[0, css(ORANGE)], [0.55, css(WHITE)], [1, css(SKY)]],
+            showscale=False,
+            texttemplate="%{z:.2f}",
+            textfont={"size": 18, "color": css(INK)},
+            hoverinfo="skip",
+            xgap=2,
+            ygap=2,
+        )
+        domain = [(number - 0.96) * share, (number - 0.04) * share]
+        figure.layout[f"xaxis{axis}"] = {"domain": domain, "visible": False, "fixedrange": True}
+        title = f"<b>{name}</b><br>mean {between_photos(matrix):.3f}"
+        above = {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom", "y": 1}
+        figure.add_annotation(x=(number - 0.5) * share, text=title, showarrow=False, **above)
+    margin = {"t": 56, "l": 0, "r": 0, "b": 0}
+    return figure.update_layout(yaxis={"visible": False, "autorange": "reversed"}, margin=margin)
 
 
 def rates(table: Table) -> go.Figure:

@@ -9,7 +9,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from facelib.figures.style import BACKDROP, SKY, Colour
+from facelib.figures.style import BACKDROP, INK, ORANGE, SKY, Colour
 from facelib.geometry.pose import Pose
 from facelib.landmarks.window import Window
 
@@ -26,12 +26,14 @@ class Frame:
     corner: tuple[float, float]
 
     @classmethod
-    def of(cls, pixels: np.ndarray, pose: Pose | None = None, *, size: int = 512) -> Self:
+    def of(
+        cls, pixels: np.ndarray, pose: Pose | None = None, *, size: int = 512, mm: float = FRAME_MM
+    ) -> Self:
         """The square round the head at `pose`, kept inside the photo. With no pose, the whole photo."""
         extent = np.array(pixels.shape[1::-1])
         side, centre = float(extent.max()), (extent - 1) / 2
         if pose:
-            side = min(FRAME_MM * pose.scale, float(extent.min()))
+            side = min(mm * pose.scale, float(extent.min()))
             centre = pose.project(FRAME_CENTRE)[:2].clip((side - 1) / 2, extent - (side + 1) / 2)
         x, y = map(float, centre)
         return cls(
@@ -56,6 +58,17 @@ def as_picture(values: np.ndarray) -> np.ndarray:
 def heat(values: np.ndarray) -> np.ndarray:
     """Values (h, w) from 0, black, through red to 1, pale yellow."""
     return cv2.cvtColor(cv2.applyColorMap(as_picture(values), cv2.COLORMAP_INFERNO), cv2.COLOR_BGR2RGB)
+
+
+def signed(values: np.ndarray) -> np.ndarray:
+    """Values (h, w) from -1, blue, through black to 1, orange."""
+    return over(np.where(values[..., None] > 0, ORANGE, SKY), np.abs(values).clip(0, 1), INK)
+
+
+def face_only(picture: np.ndarray, face: np.ndarray) -> np.ndarray:
+    """A picture in the atlas, cut down to the mask of the `face`."""
+    left, top, width, height = cv2.boundingRect(face.astype(np.uint8))
+    return over(picture, face)[top : top + height, left : left + width]
 
 
 def dimmed(picture: np.ndarray, brightness: float = 0.4) -> np.ndarray:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from facelib.figures.overlays import LAMP
-from facelib.figures.pictures import Frame, as_picture, dimmed, hatched, heat, over
+from facelib.figures.pictures import Frame, as_picture, dimmed, face_only, hatched, heat, over
 from facelib.figures.style import PLASTER
 from facelib.geometry.mesh import Mesh
 from facelib.geometry.pose import Pose
@@ -73,8 +73,7 @@ def deviation(model: Representation, photo: int) -> np.ndarray:
     face = atlas(SIZE).face
     picture = np.zeros(face.shape, np.float32)
     picture[face] = 0.5 + 0.5 * model.basis[photo]
-    left, top, width, height = cv2.boundingRect(face.astype(np.uint8))
-    return over(as_picture(picture), face)[top : top + height, left : left + width]
+    return face_only(as_picture(picture), face)
 
 
 @dataclass(frozen=True, eq=False)
