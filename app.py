@@ -14,6 +14,8 @@ def main() -> None:
         st.Page("pages/synthesis.py", title="Synthesis"),
         st.Page("pages/recognition.py", title="Recognition"),
         st.Page("pages/scan.py", title="3D scan"),
+        st.Page("pages/delighting.py", title="Delighting"),
+        st.Page("pages/fisherfaces.py", title="Fisherfaces"),
     )
 
 

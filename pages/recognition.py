@@ -102,3 +102,6 @@ def rates() -> None:
             show_rates(table, "ours")
             if scores.synthetic:
                 st.caption("These people were made from our own head model, so real faces are harder.")
+
+
+st.page_link("pages/fisherfaces.py", label="**Another way to recognise: Fisherfaces and verification** →")

@@ -55,14 +55,18 @@ def people() -> None:
 
 @cell("How it works")
 def contents() -> None:
-    """The method is Lee and Ranganath's, from *Pose Invariant Face Recognition by Face Synthesis*."""
+    """The first four pages follow Lee and Ranganath's *Pose Invariant Face Recognition by Face Synthesis*,
+    and the last three Kittler and others' *3D Assisted 2D Face Recognition*."""
     pages = {
         "face_model": ("Face model", "One head that bends to any face."),
         "pose_matching": ("Pose matching", "Laying that head on a photo."),
         "synthesis": ("Synthesis", "A person at any pose, in any light."),
         "recognition": ("Recognition", "Who comes nearest, and how often it is right."),
-        "scan": ("3D scan", "Fitting the head to a scan, after Kittler and others."),
+        "scan": ("3D scan", "Fitting the head to a scan."),
+        "delighting": ("Delighting", "Taking the light off a face."),
+        "fisherfaces": ("Fisherfaces", "Telling people apart, and checking a claim."),
     }
-    for column, (page, (title, summary)) in zip(st.columns(len(pages), border=True), pages.items()):
+    columns = [*st.columns(4, border=True), *st.columns(3, border=True)]
+    for column, (page, (title, summary)) in zip(columns, pages.items()):
         column.page_link(f"pages/{page}.py", label=f"**{title}** →")
         column.caption(summary)

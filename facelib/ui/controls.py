@@ -47,14 +47,17 @@ def menu(
     return st.selectbox(label, options, format_func=words, **_kept(key))
 
 
+def _fields(kind: type) -> dict[str, Any]:
+    return {each.name: each for each in fields(kind)}
+
+
 def _key(setting: Field) -> str:
     return setting.name.replace("_", "-")
 
 
 def current(kind: type[T]) -> T:
-    """A settings dataclass as its sliders stand."""
-    settings = fields(kind)  # type: ignore[arg-type]
-    return kind(**{each.name: st.session_state.get(_key(each), each.default) for each in settings})
+    """A settings dataclass as its controls stand."""
+    return kind(**{name: st.session_state.get(_key(f), f.default) for name, f in _fields(kind).items()})
 
 
 def sliders(kind: type[T], *names: str, **labels: str) -> T:
@@ -62,13 +65,21 @@ def sliders(kind: type[T], *names: str, **labels: str) -> T:
 
     A field whose name would make a poor label is given as a keyword, with a better one.
     """
-    settings: dict[str, Any] = {each.name: each for each in fields(kind)}  # type: ignore[arg-type]
     labels = {name: name.replace("_", " ").capitalize() for name in names} | labels
     for column, (name, label) in zip(st.columns(len(labels), gap="medium"), labels.items()):
-        each = settings[name]
+        each = _fields(kind)[name]
         low, high, words = (each.metadata[key] for key in ("low", "high", "help"))
         with column:
             slider(label, low, high, each.default, key=_key(each), help=words)
+    return current(kind)
+
+
+def toggles(kind: type[T], **labels: str) -> T:
+    """A row of toggles for the named fields of a settings dataclass, and the settings that result."""
+    with st.container(horizontal=True, gap="large"):
+        for name, label in labels.items():
+            each = _fields(kind)[name]
+            st.toggle(label, each.default, help=each.metadata["help"], **_kept(_key(each)))
     return current(kind)
 
 

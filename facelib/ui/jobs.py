@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from functools import cache, wraps
 from typing import Generic, TypeVar
 
@@ -51,9 +51,12 @@ class Job(Generic[T]):
             self.outcome.set_exception(error)
 
 
-def awaited(job: Job[T], label: str) -> T | None:
-    """The job's result. Until there is one: None, and a progress bar that reruns the page when it is full."""
-    if job.outcome.done():
+def awaited(job: Job[T], label: str, *, patience: float = 0) -> T | None:
+    """The job's result. Until there is one: None, and a progress bar that reruns the page when it is full.
+
+    A job that may well be quick is first given `patience` seconds.
+    """
+    if wait([job.outcome], patience).done:
         return job.outcome.result()
 
     @st.fragment(run_every=1)

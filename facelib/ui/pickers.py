@@ -27,10 +27,10 @@ def _photo_words(photo: str) -> str:
     return f"{condition.replace('-', ' ')}{'°' * condition[-1].isdigit()}, photo {int(number)}"
 
 
-def _sample_shot() -> Shot:
+def _sample_shot(key: str, first: str) -> Shot:
     name = _sample_name("Person")
     photos = samples.photos(name, "probe") + samples.photos(name, "enrol")
-    photo = menu("Photo", photos, key="photo", default=FIRST_PHOTO, words=_photo_words)
+    photo = menu("Photo", photos, key=key, default=first, words=_photo_words)
     return workspace().sample(name, photo)
 
 
@@ -54,12 +54,15 @@ def _own_shot() -> Shot:
     return shot
 
 
-def choose_shot() -> Shot:
-    """A sample, one of the visitor's photos, or a new one that is dropped here."""
+def choose_shot(*, key: str = "photo", first: str = FIRST_PHOTO) -> Shot:
+    """A sample, one of the visitor's photos, or a new one that is dropped here.
+
+    A page whose lesson needs another `first` photo of the sample person keeps its choice under its own `key`.
+    """
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
         own = workspace().photos and switch("Photos", [YOURS, SAMPLES], key="photos") == YOURS
-        shot = _own_shot() if own else _sample_shot()
+        shot = _own_shot() if own else _sample_shot(key, first)
     with drop:
         if file := st.file_uploader("Or try a photo of your own", key=intake.fresh_key("probe")):
             rerun_with(intake.choosing(intake.take([file], to_enrol=False, only="photo")))

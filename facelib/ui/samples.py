@@ -11,7 +11,7 @@ import numpy as np
 
 from facelib.batch import attempt_each
 from facelib.errors import Refused
-from facelib.experiments.study import Progress, Study
+from facelib.experiments.study import Progress, Study, learn_fisherfaces
 from facelib.files.collections import Entry
 from facelib.files.protocols import Row, read_protocol
 from facelib.files.samples import SAMPLES
@@ -19,7 +19,7 @@ from facelib.geometry.pose import Pose
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
 from facelib.registration.register import FIVE_LANDMARKS
-from facelib.settings import Matcher
+from facelib.settings import Matcher, Method
 from facelib.ui.jobs import Job, once
 from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
@@ -131,6 +131,7 @@ def warm_up(matcher: Matcher) -> Job[None]:
     def work(progress: Progress) -> None:
         for _ in _every("enrol", matcher, progress):
             pass
-        gallery(TRAINING_PHOTOS, matcher).recogniser()
+        gallery(TRAINING_PHOTOS, matcher).recogniser(Method.SYNTHESIS)
+        learn_fisherfaces(gallery(TRAINING_PHOTOS, matcher), progress)
 
     return Job(work)

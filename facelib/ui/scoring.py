@@ -1,49 +1,64 @@
-"""Table 1 and the similarity matrix, worked out in the background."""
+"""Table 1, the similarity matrix and the scores of claims, worked out in the background."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import streamlit as st
 
+from facelib.experiments.metrics import Claims
 from facelib.experiments.study import Progress, Results, Study
-from facelib.experiments.table1 import Table, table1
-from facelib.settings import DEFAULT_METHOD, Matcher
+from facelib.experiments.table1 import TESTS, Table, table1
+from facelib.settings import Matcher, Method
 from facelib.ui import samples
 from facelib.ui.jobs import Job, once
 from facelib.ui.networks import best_matcher
 from facelib.ui.workspace import workspace
 
 
-@dataclass(frozen=True)
-class Scoring:
-    results: Job[Results]
-    table: Job[Table]
-    synthetic: bool
-
-
 def _half(progress: Progress, which: int) -> Progress:
     return lambda done, total: progress(which * total + done, 2 * total)
 
 
-def _start(make_study: Callable[[Progress], Study], *, synthetic: bool) -> Scoring:
-    studies: list[Study] = []
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """The experiments on one study. Each starts when a page first asks for it."""
 
-    def score(progress: Progress) -> Results:
-        studies.append(make_study(_half(progress, 0)))
-        return studies[0].run(DEFAULT_METHOD, _half(progress, 1))
+    make_study: Callable[[Progress], Study]
+    synthetic: bool
+    _claims: dict[Method, Job[Claims]] = field(default_factory=dict)
 
-    def tabulate(progress: Progress) -> Table:
-        results.outcome.result()
-        return table1(studies[0], progress)
+    def _run(self, method: Method, progress: Progress) -> Results:
+        return self.make_study(_half(progress, 0)).run(method, _half(progress, 1))
 
-    results = Job(score)
-    return Scoring(results, Job(tabulate), synthetic)
+    @cached_property
+    def results(self) -> Job[Results]:
+        return Job(partial(self._run, TESTS["A"]))
+
+    @cached_property
+    def table(self) -> Job[Table]:
+        first = self.results
+
+        def tabulate(progress: Progress) -> Table:
+            first.outcome.result()
+            return table1(self.make_study(_half(progress, 0)), _half(progress, 1))
+
+        return Job(tabulate)
+
+    def claims(self, method: Method) -> Job[Claims]:
+        if method not in self._claims:
+            self._claims[method] = Job(lambda progress: Claims.of(self._run(method, progress)))
+        return self._claims[method]
+
+    def stop(self) -> None:
+        for started in (*vars(self).values(), *self._claims.values()):
+            if isinstance(started, Job):
+                started.stop()
 
 
 @once
 def _of_samples(matcher: Matcher) -> Scoring:
-    return _start(partial(samples.study, matcher), synthetic=True)
+    return Scoring(partial(samples.study, matcher), synthetic=True)
 
 
 def scoring(*, own: bool) -> Scoring:
@@ -55,8 +70,7 @@ def scoring(*, own: bool) -> Scoring:
     before, started = st.session_state.get("scoring", (None, None))
     if before != content:
         if started:
-            started.results.stop()
-            started.table.stop()
-        started = _start(lambda _: study, synthetic=False)
+            started.stop()
+        started = Scoring(lambda _: study, synthetic=False)
         st.session_state["scoring"] = content, started
     return started

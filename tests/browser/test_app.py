@@ -139,3 +139,19 @@ def test_a_scan_is_uploaded_corrected_with_a_click_and_downloaded(page):
     nose = decode_scan(download.value.path().read_bytes(), "head.ply").vertices[head().landmarks["nose_tip"]]
     truth = json.loads((SAMPLES / "scans.json").read_text())["Alder/plaster.stl"]
     assert np.linalg.norm(nose - truth["landmarks"]["nose_tip"]) * truth["mm_per_unit"] < 8
+
+
+def test_a_face_is_relit_and_a_claim_is_judged(page):
+    page.goto("/delighting")
+    relit = page.locator("img[alt='With cast shadows']")
+    before = relit.get_attribute("src")
+    page.get_by_role("slider", name="From left to right").press("PageDown")
+    expect(relit).not_to_have_attribute("src", before)
+    links = page.get_by_test_id("stTopNavLink")
+    expect(links.filter(has_text="Fisherfaces")).to_be_in_viewport()
+    assert len({link.bounding_box()["y"] for link in links.all()}) == 1
+
+    go_to(page, "Fisherfaces")
+    expect(page.locator(".verdict strong")).to_have_text(["Hazel", "Accepted"])
+    page.get_by_role("slider", name="Threshold").press("End")
+    expect(page.locator(".verdict strong").last).to_have_text("Rejected")

@@ -1,0 +1,131 @@
+"""Linear discriminant analysis on the delit skin, and verification (Kittler et al., §4)."""
+
+import streamlit as st
+
+from facelib.figures import discriminants, verification
+from facelib.figures.pictures import Frame
+from facelib.recognition.interface import Verdict
+from facelib.settings import Method
+from facelib.ui import samples
+from facelib.ui.answers import announce, probe_of
+from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot, verdict
+from facelib.ui.controls import menu, slider, switch
+from facelib.ui.discriminating import claim_scores, learnt
+from facelib.ui.jobs import awaited
+from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
+from facelib.ui.scoring import scoring
+from facelib.ui.workspace import workspace
+
+SHOWN, LEADERS = 5, 3
+PLANES = ("Two leaders", "Axes 1 and 2")
+METHODS = (Method.FISHERFACES, Method.SYNTHESIS, Method.EIGENFACES)
+
+opening(
+    "Fisherfaces and verification",
+    "With pose and light taken off, we learn what differs between people and stays the same within each.",
+)
+shot = choose_shot()
+choose_people()
+own, gallery = own_people_chosen(), chosen_gallery(samples.TRAINING_PHOTOS)
+if len(gallery.people) < 2:
+    notice(
+        "Fisherfaces learns what tells people apart, so it needs two or more enrolled. "
+        "Add someone on the Upload page, or choose the samples above."
+    )
+    st.stop()
+if not (fitted := probe_of(shot)) or not (ready := learnt(gallery)):
+    st.stop()
+probe, method, names = fitted, ready, list(gallery.people)
+match = workspace().remember((method, probe.fit), lambda: gallery.rank(probe, Method.FISHERFACES))
+leaders = [names.index(name) for name, _ in match.ranking[:LEADERS]]
+announce(match, shot, gallery)
+
+
+@cell("The Fisherfaces", r"W = \arg\max_W \; \lvert W^T S_B W \rvert \,/\, \lvert W^T S_W W \rvert")
+def axes() -> None:
+    """Each is a direction in which the scatter **between** people, $S_B$, is large beside the scatter
+    **within** a person, $S_W$. One photo shows no scatter, so we relight and turn each person in 3D. We
+    compare the skin's fine detail: orange spots count for a direction, and blue ones against it."""
+    best = method.space.axes[:SHOWN]
+    tiles = [Tile(discriminants.fisherface(axis), f"Fisherface {i}") for i, axis in enumerate(best, 1)]
+    pictures(tiles, across=SHOWN)
+    st.caption(f"{len(names)} people give {len(method.space.axes)} in all. The best come first.")
+
+
+@cell("The space that they span")
+def space() -> None:
+    """Each dot is a relit, turned copy of someone, and the star is the photo. A page has room for only two
+    of the axes, so points that meet here may lie far apart along another."""
+    chart, side = st.columns([3, 1], gap="large")
+    with side:
+        photo = Frame.of(probe.photo.pixels, probe.fit.pose, size=320).pixels
+        pictures([Tile(photo, "The photo", "synthetic" if shot.synthetic else "")])
+        plane = switch("Plane", PLANES, key="plane") if len(names) > 2 else PLANES[1]
+    with chart:
+        place = method.place(probe, probe.fit)
+        plot(discriminants.space(method, *place, leaders, towards_leaders=plane == PLANES[0]), key="space")
+
+
+@cell(
+    "Three scores",
+    r"s_E = \lVert \mathbf{x} - \mu_i \rVert \qquad "
+    r"s_N = \frac{\mathbf{x}^T \mu_i}{\lVert \mathbf{x} \rVert \, \lVert \mu_i \rVert} \qquad "
+    r"s_o = \frac{\lvert (\mathbf{x} - \mu_i)^T \nabla P(i|\mathbf{x}) \rvert}"
+    r"{\lVert \nabla P(i|\mathbf{x}) \rVert} \qquad \text{(6–8)}",
+)
+def three_scores() -> None:
+    r"""The photo $\mathbf{x}$ is read through each leader's own shape and set against their mean $\mu$: by
+    **Euclidean** distance, by normalised **correlation**, and along the **gradient** that points to their
+    likeliest rivals. We turn all three so that 1 is a perfect match, and combine them."""
+    found = {names[index]: claim_scores(method, probe, index) for index in leaders}
+    plot(discriminants.scores(found, method.threshold), key="scores")
+
+
+scores = scoring(own=own)
+
+
+def error_rates(judge: Method, threshold: float) -> None:
+    if own and scores.synthetic:
+        notice("The rates below are for the samples. Yours need two people and three photos.")
+    if not (claims := awaited(scores.claims(judge), "Letting every test photo claim to be everyone")):
+        return
+    (accepts, rejects), equal = claims.errors(threshold), claims.equal_error
+    whose = "synthetic samples" if scores.synthetic else "your people"
+    first, second, third = st.columns(3, border=True)
+    first.metric(f"False accepts, {whose}", f"{accepts:.1f}%")
+    second.metric(f"False rejects, {whose}", f"{rejects:.1f}%")
+    third.metric(f"Equal error rate (at {equal.threshold:.2f}), {whose}", f"{equal.rate:.1f}%")
+    plot(verification.histograms(claims, threshold), key="histograms")
+    curves = {"ROC curve": verification.roc, "DET curve": verification.det}
+    for column, (title, curve) in zip(st.columns(2, gap="large"), curves.items()):
+        with column:
+            st.subheader(title, anchor=False)
+            plot(curve(claims, threshold), key=title)
+    st.caption(
+        f"{len(claims.genuine):,} true and {len(claims.impostor):,} false claims, by photos that were not "
+        "used for training."
+        + " Only each photo's leaders are scored through their own shape." * (judge is Method.FISHERFACES)
+        + " These people were made from our own head model, so real faces are harder." * scores.synthetic
+    )
+
+
+@cell("Verification")
+def verify() -> None:
+    """Now the photo claims to be someone, and the answer is yes or no. A low threshold lets impostors in,
+    and a high one keeps the right people out. The **equal error rate** is where the two errors meet. Try
+    eigenfaces, which have no 3D, to see the two heaps of scores run into each other."""
+    who, how, bar = st.columns([2, 3, 3], gap="medium")
+    with who:
+        name = menu("The photo claims to be", names, key=f"claim-{shot.digest}", default=names[leaders[0]])
+    with how:
+        judge = switch("Method", METHODS, key="judge", format_func=str.capitalize)
+    recogniser, claimed = gallery.recogniser(judge), names.index(name)
+    with bar:
+        threshold = slider("Threshold", -0.5, 1.0, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
+    score = workspace().remember((judge, gallery, probe.fit, name), lambda: recogniser.score(probe, claimed))
+    answer = Verdict(score, threshold, probe.fit)
+    reason = f"As {name} it scores {answer.score:.2f}, and {threshold:.2f} is needed."
+    if probe.fit.doubt:
+        reason = f"No claim is accepted, because {probe.fit.doubt}."
+    verdict("Accepted" if answer.accepted else "Rejected", reason, good=answer.accepted)
+    error_rates(judge, threshold)
