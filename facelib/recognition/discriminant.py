@@ -22,9 +22,9 @@ class Discriminant:
 
     @classmethod
     def of(cls, samples: np.ndarray, dimensions: int) -> Self:
-        """From `samples` (people, each, n). The axes make between-person scatter large and within-person small.
+        """From `samples` (people, each, n).
 
-        Equation 5 is printed with the two swapped.
+        The axes make the scatter between people large against that within. Equation 5 has the two swapped.
         """
         people, each, _ = samples.shape
         means = samples.mean(1)

@@ -1,6 +1,7 @@
 """From a picture to the atlas: look up where each texel falls, and judge how well it was seen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -32,28 +33,36 @@ class Visibility:
         self.pose = Pose(pose.slant, pose.tilt, pose.roll, CELLS / HEAD_MM, CELLS / 2, CELLS / 2)
         self.depth = rasterise(self.pose.project(mesh.vertices), mesh.triangles, (CELLS, CELLS)).depth
 
-    def unhidden(self, points: np.ndarray) -> np.ndarray:
-        """For each model point (n, 3), whether no other part of the mesh lies in front of it."""
-        x, y, depth = self.pose.project(points).T
-        columns, rows = ((along + 0.5).astype(np.intp).clip(0, CELLS - 1) for along in (x, y))
-        return depth > self.depth[rows, columns] - DEPTH_TOLERANCE_MM * self.pose.scale
-
-    def clearance(self) -> np.ndarray:
+    @cached_property
+    def margins(self) -> np.ndarray:
         """For each cell, the millimetres between it and the background."""
         inside = cv2.distanceTransform(np.isfinite(self.depth).view(np.uint8), cv2.DIST_L2, 3)
         return inside * np.float32(1 / self.pose.scale)
+
+    def _cells(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        columns, rows = (self.pose.project(points)[:, :2] + 0.5).astype(np.intp).clip(0, CELLS - 1).T
+        return rows, columns
+
+    def unhidden(self, points: np.ndarray) -> np.ndarray:
+        """For each model point (n, 3), whether no other part of the mesh lies in front of it."""
+        nearest = self.depth[self._cells(points)] / self.pose.scale
+        return points @ self.pose.towards_camera > nearest - DEPTH_TOLERANCE_MM
+
+    def clearance(self, points: np.ndarray) -> np.ndarray:
+        """For each model point, the millimetres between it and the background as the camera sees them."""
+        return self.margins[self._cells(points)]
 
 
 def locate(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Each texel's pixel (n, 2) in a picture of this `shape`, and the paper's weight a for it (n,), of eq. 8.
 
-    The weight is 0 where the skin faces away, is hidden, lies outside the picture or is next to the background.
+    The weight is 0 where the skin faces away, is hidden, is outside the picture or borders the background.
     """
     view = Visibility(mesh, pose)
     facing = mesh.normals @ pose.towards_camera
     per_vertex = np.c_[pose.project(mesh.vertices)[:, :2], facing, view.pose.project(mesh.vertices)]
     nearest = view.depth - np.float32(DEPTH_TOLERANCE_MM * view.pose.scale)
-    clear = (view.clearance() / MARGIN_MM - 1).clip(0, 1)
+    clear = (view.margins / MARGIN_MM - 1).clip(0, 1)
     corners, shares = np.asarray(texels.corners, np.int32), np.asarray(texels.weights, np.float32)
     return _locate(per_vertex.astype(np.float32), corners, shares, nearest, clear, shape[0], shape[1])
 

@@ -35,7 +35,7 @@ def readings(london: Path) -> tuple[list[Reading], np.ndarray]:
 
 
 def stand_ins(group: list[Reading], blur: float) -> np.ndarray:
-    """Draws from a Gaussian with the group's mean and covariance. Each mixes every photo, so none is anyone."""
+    """Draws from a Gaussian with the group's mean and covariance. Each mixes all, so none is anyone."""
     details = np.array([evened(cv2.GaussianBlur(each.band, (0, 0), blur), each.weight) for each in group])
     mixes = np.random.default_rng(0).normal(size=(STAND_INS, len(group))) / np.sqrt(len(group))
     return details.mean(0) + np.tensordot(mixes, details - details.mean(0), 1)

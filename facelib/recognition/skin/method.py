@@ -111,7 +111,7 @@ class Skin(Recogniser):
         return best
 
     def scores(self, probe: Probe) -> np.ndarray:
-        """Each person's best view, measured against the others in the gallery, who may share a camera or a room."""
+        """Each person's best view against the others in the gallery, who may share a camera or a room."""
         best = self.best_views(self.evidence(probe).totals)
         if self.count == 1 or not self.settings.cohort:
             return best

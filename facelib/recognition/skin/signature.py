@@ -84,7 +84,7 @@ class Signature:
     tones: np.ndarray
     tone_weight: np.ndarray
     softness: np.ndarray
-    """How alike neighbouring texels of its detail are: about 0.6 in a sharp photo and 0.9 in a blurred one."""
+    """How alike neighbouring texels of its detail are: 0.6 in a sharp photo, 0.9 in a blurred one."""
 
     @classmethod
     def of(cls, face: FaceMap) -> Self:

@@ -30,7 +30,7 @@ class Usual:
     """(n, 3)"""
 
     def unusual(self, tones: np.ndarray, weights: np.ndarray, slants: np.ndarray | float) -> np.ndarray:
-        """How tones (..., n, 3) depart from the usual pattern, in -1..1. The face's overall colour is dropped."""
+        """How tones (..., n, 3) depart from the usual pattern, in -1..1, overall colour aside."""
         change = tones - np.tensordot(shares(slants, SLANTS), self.tones, 1)
         return np.tanh(centred(change, weights) / self.tone_spread)
 
