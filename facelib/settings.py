@@ -23,7 +23,7 @@ class Method(StrEnum):
     FISHERFACES = "fisherfaces"
 
 
-DEFAULT_METHOD = Method.SYNTHESIS
+DEFAULT_METHOD = Method.SKIN
 
 
 @dataclass(frozen=True)

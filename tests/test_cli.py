@@ -6,7 +6,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from facelib import SAMPLES, read_scan
 from facelib.cli.commands import app
+from facelib.model.head import head
 
 
 def run(*words):
@@ -68,3 +70,30 @@ def test_wrong_usage_and_a_missing_gallery():
 def test_help_needs_no_heavy_import():
     done = in_a_process("-c", "import sys, facelib.cli.commands; print('numpy' in sys.modules)")
     assert done.stdout == "False\n"
+
+
+def test_register_writes_the_head_and_never_over_the_scan(tmp_path):
+    scan = shutil.copy(SAMPLES / "scans" / "Oak" / "turned.ply", tmp_path)
+    truth = json.loads((SAMPLES / "scans.json").read_text())["Oak/turned.ply"]
+    status, (line,) = run("register", scan, "-o", tmp_path / "new" / "head.obj")
+    assert (status, line["mm_per_unit"]) == (0, truth["mm_per_unit"])
+    assert line["landmarks"]["nose_tip"] == pytest.approx(
+        truth["landmarks"]["nose_tip"], abs=3 / line["mm_per_unit"]
+    )
+    assert len(read_scan(tmp_path / "new" / "head.obj").triangles) == len(head().triangles)
+    assert run("register", scan, "-o", scan)[0] == 2
+
+
+def test_delight_finds_the_side_of_the_light_and_keeps_namesakes_apart(tmp_path, sample):
+    photos = sample("Oak", "lit-left-1"), sample("Oak", "lit-right-1"), sample("Elm", "lit-left-1")
+    status, (left, right, namesake) = run("delight", *photos, "-o", tmp_path)
+    assert left["light"]["left"] > 20 and right["light"]["left"] < -20
+    assert status == 1 and "overwrite" in namesake["error"]
+    assert len(list(tmp_path.glob("lit-*.albedo.png"))) == len(list(tmp_path.glob("lit-*.texture.png"))) == 2
+
+
+def test_verify_accepts_the_true_claim_only(tmp_path, gallery, sample):
+    gallery.save(file := tmp_path / "g")
+    photos = sample("Oak", "front-1"), sample("Elm", "front-1")
+    assert [line["accepted"] for line in run("verify", file, "Oak", *photos)[1]] == [True, False]
+    assert not run("verify", file, "Oak", photos[0], "--threshold", 999)[1][0]["accepted"]

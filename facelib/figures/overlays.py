@@ -14,7 +14,7 @@ from facelib.geometry.raster import rasterise
 from facelib.matching.fit import Fit
 from facelib.model.head import head
 from facelib.model.submodels import colour_model, edge_model, outline, wire_frame
-from facelib.synthesis.sampling import Visibility, look_up
+from facelib.synthesis.sampling import Visibility
 
 SUBPIXEL_BITS = 4
 LAMP = np.array([-0.3, 0.35, 0.89])
@@ -58,8 +58,7 @@ def _face_outline(mesh: Mesh, pose: Pose, visibility: Visibility) -> np.ndarray:
     points = rim.on(mesh.vertices)
     on_face = (rim.on(head().parts["face"]) > 0.02) & visibility.unhidden(points)
     below_mouth = points[:, 1] < mesh.vertices[head().landmarks["mouth_left"], 1] - 15
-    clearance = look_up(visibility.clearance(), visibility.pose.project(points)[None, :, :2])[0]
-    return points[on_face & ((clearance < 3) | below_mouth)]
+    return points[on_face & ((visibility.clearance(points) < 3) | below_mouth)]
 
 
 def with_model(picture: np.ndarray, mesh: Mesh, pose: Pose, parts: Collection[Part]) -> np.ndarray:

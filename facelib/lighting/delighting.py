@@ -121,8 +121,10 @@ def delight(texture: FaceMap, mesh: Mesh, settings: Delighting = Delighting()) -
             direction = unit(pull + 1e-9 * direction)
             basis[:, 9] = texels.on(lamplight(mesh.vertices, mesh.normals, mesh.triangles, direction))
         solution = _solve(albedo[:, None] * basis, intensity, trust, damping)
-        if solution[9] @ LUMA < 0:  # No lamp gives out darkness.
-            solution = _solve(albedo[:, None] * basis * (np.arange(10) < 9), intensity, trust, damping)
+        # The lamp takes the photo's overall colour and gives out no darkness. The harmonics explain the rest.
+        lamp = max(solution[9] @ LUMA, 0) * (trust @ intensity) / (trust @ grey)
+        rest = intensity - np.outer(albedo * basis[:, 9], lamp)
+        solution = np.vstack([_solve(albedo[:, None] * basis[:, :9], rest, trust, damping[:9]), lamp])
         shading = (basis @ (solution @ LUMA)).clip(0)
         level = max(np.percentile(shading[weights > 0.1 * weights.max()], 85), 1e-9)
         shading = shading + level * DARKEST**GAMMA

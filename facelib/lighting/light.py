@@ -15,6 +15,7 @@ from facelib.synthesis.facemap import FaceMap
 
 GAMMA = 2.2
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
+_SPHERE = unit(np.random.default_rng(0).normal(size=(1000, 3)))
 
 
 def linear(colour: np.ndarray) -> np.ndarray:
@@ -47,7 +48,12 @@ class Light:
     @property
     def angles(self) -> tuple[float, float]:
         """Where most of the light comes from: degrees to the picture's left of the face, and above it."""
-        x, y, z = unit(self.coefficients[1:4] @ LUMA) if not self.lamp.any() else self.direction
+        # Only the front of a face is seen, so only there do the harmonics mean anything.
+        front = _SPHERE[_SPHERE[:, 2] > 0.2]
+        shading = harmonics(front) @ self.soft @ LUMA + (front @ self.direction).clip(0) * (self.lamp @ LUMA)
+        lit = shading > 0.25 * shading.max()
+        brightest = np.linalg.lstsq(front[lit], shading[lit] - shading.min().clip(0))[0]
+        x, y, z = unit(brightest) if self.lamp @ LUMA < 0.5 * shading.max() else self.direction
         return float(np.degrees(np.arctan2(-x, z))), float(np.degrees(np.arcsin(y)))
 
     @property

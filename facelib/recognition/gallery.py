@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -26,7 +26,7 @@ from facelib.recognition.skin.method import Skin
 from facelib.recognition.store import Enrolment
 from facelib.settings import DEFAULT_METHOD, Matching, Method
 
-RECOGNISERS: dict[Method, type[Recogniser]] = {
+RECOGNISERS: dict[Method, Callable[..., Recogniser]] = {
     Method.SKIN: Skin,
     Method.SYNTHESIS: Synthesis,
     Method.MEAN_TEXTURE: MeanTexture,
@@ -40,7 +40,7 @@ class Gallery:
     """A gallery never changes: adding or removing someone gives a new one."""
 
     people: Mapping[str, Person] = field(default_factory=dict)
-    _recognisers: dict[Method, Recogniser] = field(default_factory=dict, init=False, repr=False)
+    _recognisers: dict[Hashable, Recogniser] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def from_folder(cls, source: str | PathLike[str], settings: Matching = Matching()) -> Self:
@@ -99,16 +99,19 @@ class Gallery:
             raise FacelibError(f"No one called {name!r} is enrolled.")
         return person
 
-    def recogniser(self, method: Method | str = DEFAULT_METHOD) -> Recogniser:
+    def recogniser(self, method: Method | str = DEFAULT_METHOD, settings: Hashable = None) -> Recogniser:
+        """The method made ready for these people. `settings` are its own, such as `Comparing` for `skin`."""
         if not self.people:
             raise FacelibError("The gallery is empty: enrol someone first.")
-        if (method := Method(method)) not in self._recognisers:
-            self._recognisers[method] = RECOGNISERS[method](list(self.people.values()))
-        return self._recognisers[method]
+        if (key := (Method(method), settings)) not in self._recognisers:
+            self._recognisers[key] = RECOGNISERS[key[0]](
+                list(self.people.values()), *([settings] if settings else [])
+            )
+        return self._recognisers[key]
 
-    def rank(self, probe: Probe, method: Method | str = DEFAULT_METHOD) -> Match:
+    def rank(self, probe: Probe, method: Method | str = DEFAULT_METHOD, settings: Hashable = None) -> Match:
         """Rank everyone against a photo that has been fitted already."""
-        recogniser, names = self.recogniser(method), list(self.people)
+        recogniser, names = self.recogniser(method, settings), list(self.people)
         scores = recogniser.scores(probe)
         ranking = tuple(Candidate(names[i], float(scores[i])) for i in np.argsort(-scores, kind="stable"))
         return Match(ranking, recogniser.threshold, probe.fit)

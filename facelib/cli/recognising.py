@@ -1,0 +1,108 @@
+"""The commands that work with a gallery."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from facelib.cli.report import Report, tracked
+from facelib.cli.shared import (
+    FaceOption,
+    GalleryFile,
+    Json,
+    MatcherOption,
+    MethodOption,
+    Photos,
+    each,
+    trust,
+)
+from facelib.errors import Refused
+from facelib.settings import DEFAULT_METHOD, Matcher, Matching
+
+
+def enrol(
+    gallery: GalleryFile,
+    source: Annotated[Path, typer.Argument(metavar="SOURCE")],
+    matcher: MatcherOption = Matcher.DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """Add a folder or ZIP, with a subfolder of photos and scans for each person, to a gallery file."""
+    from facelib.files.collections import read_collection
+    from facelib.recognition import store
+    from facelib.recognition.enrolment import enrol_each
+
+    entries, enrolments = read_collection(source), []
+    store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
+    with Report(as_json, "person", "files") as report:
+        for entry, outcome in tracked(enrol_each(entries, Matching(matcher)), len(entries), "Enrolling"):
+            if isinstance(outcome, Refused):
+                report.refusal(entry.path, outcome.reason)
+            else:
+                enrolments.append((entry.person, outcome))
+        store.write(gallery, enrolments, keep=True)
+        for person, count in Counter(person for person, _ in enrolments).items():
+            report.result({"person": person, "files": count}, person, count)
+
+
+def identify(
+    gallery: GalleryFile,
+    photos: Photos,
+    method: MethodOption = DEFAULT_METHOD,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    face: FaceOption = 1,
+    as_json: Json = False,
+) -> None:
+    """Say who is in each photo."""
+    from facelib.recognition.gallery import Gallery
+
+    people = Gallery.load(gallery)
+    people.recogniser(method)  # Made once, before the threads ask for it.
+    with Report(as_json, "file", "person", "most alike") as report:
+        for file, match in each(
+            lambda file: people.identify(file, method, Matching(matcher, face)), photos, report
+        ):
+            ranking = [{"person": person, "score": round(score, 4)} for person, score in match.ranking[:10]]
+            verdict = match.person or (
+                f"(unsure: {match.fit.doubt})" if match.fit.doubt else "(not enrolled)"
+            )
+            leaders = ", ".join(f"{person} {score:.2f}" for person, score in match.ranking[:3])
+            line = {"file": file, "person": match.person, "ranking": ranking, "threshold": match.threshold}
+            report.result(line | trust(match.fit), file, verdict, leaders)
+
+
+def verify(
+    gallery: GalleryFile,
+    person: Annotated[str, typer.Argument(metavar="PERSON")],
+    photos: Photos,
+    method: MethodOption = DEFAULT_METHOD,
+    matcher: MatcherOption = Matcher.DEFAULT,
+    face: FaceOption = 1,
+    threshold: Annotated[
+        float | None, typer.Option(help="The least score to accept. Each method has its own.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Accept or reject the claim that each photo shows this person."""
+    from facelib.recognition.gallery import Gallery
+
+    people = Gallery.load(gallery)
+    people.person(person)
+    people.recogniser(method)
+    with Report(as_json, "file", "claim", "score", "threshold", "doubt") as report:
+        for file, verdict in each(
+            lambda file: people.verify(person, file, method, Matching(matcher, face)), photos, report
+        ):
+            if threshold is not None:
+                verdict = replace(verdict, threshold=threshold)
+            line = {
+                "file": file,
+                "accepted": verdict.accepted,
+                "score": round(verdict.score, 4),
+                "threshold": verdict.threshold,
+            }
+            figures = f"{verdict.score:.2f}", f"{verdict.threshold:.2f}", verdict.fit.doubt or ""
+            report.result(
+                line | trust(verdict.fit), file, "accepted" if verdict.accepted else "rejected", *figures
+            )

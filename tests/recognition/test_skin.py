@@ -1,0 +1,54 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from facelib import SAMPLES, Gallery, Photo, match, read_photo
+from facelib.matching.patches import COLUMNS, ROWS, agreement, to_cells
+from facelib.recognition.interface import Probe
+
+NOISE = np.random.default_rng(0).normal(size=(2, 256, 256)).astype(np.float32)
+EVERYONE = sorted(folder.name for folder in (SAMPLES / "photos").iterdir())
+
+
+@given(st.integers(-6, 6), st.integers(-4, 4))
+def test_patches_find_a_known_shift_and_nothing_in_another_face(right, down):
+    faces = np.stack([to_cells(each) for each in NOISE], axis=2)
+    found = agreement(
+        np.roll(NOISE[0], (down, right), (0, 1)), faces, np.ones((ROWS - 1, COLUMNS - 1), bool), (6, 4)
+    )
+    assert (found.shifts[:, :, 0] == (right, down)).all()
+    assert found.correlations[..., 0].min() > 0.8 > 0.2 > found.correlations[..., 1].max()
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_strangers_are_not_named_and_the_enrolled_are(gallery, sample, count):
+    few = Gallery(dict(list(gallery.people.items())[:count]))
+    for name in EVERYONE:
+        assert few.identify(sample(name, "left-25-1"), "skin").person == (
+            name if name in few.people else None
+        )
+
+
+def test_another_camera_changes_little_and_grey_is_still_recognised(gallery, sample):
+    photo = read_photo(sample("Maple", "right-25-1"))
+    fit, method = match(photo), gallery.recogniser("skin")
+
+    def score(pixels):
+        return method.score(
+            Probe(Photo("changed", pixels.astype(np.uint8)), fit), list(gallery.people).index("Maple")
+        )
+
+    grey = np.dstack([cv2.cvtColor(photo.pixels, cv2.COLOR_RGB2GRAY)] * 3)
+    assert score(255 * (photo.pixels / 255 * [0.9, 0.75, 0.6]) ** 0.85) == pytest.approx(
+        score(photo.pixels), rel=0.15
+    )
+    assert score(grey) > method.threshold
+    assert not method.evidence(Probe(Photo("grey", grey), fit)).tones[:, :2].any()
+
+
+def test_a_saved_gallery_scores_the_same(gallery, sample):
+    again = Gallery.from_bytes(gallery.to_bytes())
+    first, second = (dict(each.identify(sample("Oak", "up-1"), "skin").ranking) for each in (gallery, again))
+    assert first == pytest.approx(second, abs=1e-3)
