@@ -20,7 +20,7 @@ opening(
 )
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    source = switch("From", ["Files or a ZIP", "A folder", "The camera"], key="source")
+    source = switch("From", ["Files or a ZIP", "A folder", "The camera"], key="source", linked=False)
     name = st.text_input(
         "Who is in them?", placeholder="A name, or leave it to the file names", key=intake.fresh_key("name")
     )

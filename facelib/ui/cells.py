@@ -6,9 +6,10 @@ Prose is Markdown and is ours. Whatever may hold a user's text (a name, a file, 
 
 import base64
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ import streamlit as st
 
 from facelib.errors import FacelibError
 from facelib.files.photos import encode_picture
+from facelib.ui.controls import set_scene
+from facelib.ui.recipes import recipes
 
 Body = Callable[[], None]
 
@@ -28,6 +31,8 @@ def opening(title: str, prose: str) -> None:
 
 def cell(title: str, *formulas: str, whole_page: bool = False) -> Callable[[Body], None]:
     """Show the decorated function here and now: a heading, its docstring as prose, formulas, its body.
+
+    Under it go its lines from the page's file in `pages/recipes`, if it has any there.
 
     A control in a cell runs that cell alone again, unless later cells depend on it and it asks for the
     `whole_page`. An error that the user can mend is shown in the cell, and the page goes on.
@@ -41,13 +46,50 @@ def cell(title: str, *formulas: str, whole_page: bool = False) -> Callable[[Body
             except FacelibError as error:
                 notice(str(error))
 
-        st.header(title, anchor=False)
-        st.markdown(inspect.getdoc(body))
-        for formula in formulas:
-            st.latex(formula)
-        (guarded if whole_page else st.fragment(guarded))()
+        with st.container(key=f"cell-{body.__name__}"):
+            st.header(title, anchor=False)
+            st.markdown(inspect.getdoc(body))
+            for formula in formulas:
+                st.latex(formula)
+            (guarded if whole_page else st.fragment(guarded))()
+            recipe(body.__code__.co_filename, body.__name__)
 
     return show
+
+
+def code(lines: str) -> None:
+    """A fold-out with the lines of `facelib` that reproduce the figure above it."""
+    with st.expander("The code for this figure", icon=":material/code:"):
+        st.code(inspect.cleandoc(lines), wrap_lines=True)
+        st.caption("Paste it into a notebook. It runs on the samples, and its last line gives the figure.")
+
+
+def recipe(page: str, name: str) -> None:
+    """The fold-out for one part of the recipes of the `page` at this path."""
+    if lines := recipes(Path(page)).get(name):
+        code(lines)
+
+
+class Try(NamedTuple):
+    """A thing to try: a button, and what to look for once it is pressed."""
+
+    label: str
+    look_for: str
+    values: Mapping[str, object]
+    """By the key of the control. All other controls go back to their defaults."""
+    cell: str = ""
+    """The name of the function of the cell to scroll to. By default, the top of the page."""
+
+
+def ending(*tries: Try, breaks: str) -> None:
+    """How every lesson ends: things to try, and where the method `breaks`."""
+    st.header("Things to try", anchor=False)
+    for column, each in zip(st.columns(len(tries), border=True), tries):
+        column.button(each.label, key=f"try-{each.label}", on_click=set_scene, args=(each.values, each.cell))
+        column.markdown(inspect.cleandoc(each.look_for))
+    st.caption("Each sets the controls, on the samples. The address follows them, so you can share it.")
+    st.header("Where it breaks", anchor=False)
+    st.markdown(inspect.cleandoc(breaks))
 
 
 def notice(text: str, *, good: bool = False) -> None:

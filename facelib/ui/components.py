@@ -1,4 +1,4 @@
-"""Two things that Streamlit lacks: a 3D view that keeps its camera, and a picture that can be clicked."""
+"""What Streamlit lacks: a 3D view that keeps its camera, a picture that can be clicked, and scrolling."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -46,3 +46,11 @@ def clickable(
 
     data = {"picture": data_address(picture), "description": description}
     _script("clickable")(key=key, data=data, on_click_change=clicked)
+
+
+def follow_scroll() -> None:
+    """Scroll to the cell that a button has asked for, if one has."""
+    if wanted := st.session_state.pop("scroll", None):
+        cell, turn = wanted
+        target = f".st-key-cell-{cell}" if cell else "[data-testid=stMainBlockContainer]"
+        _script("scroll")(key="scroller", data={"target": target, "turn": turn})

@@ -1,16 +1,22 @@
-"""Controls that keep their values from page to page."""
+"""Controls that keep their values from page to page, and in the address.
+
+Pass `linked=False` wherever a key or an option comes from a visitor's own files. A `menu` assumes so.
+"""
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import Field, fields
+from dataclasses import fields
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
+from facelib.ui import links
+
 T = TypeVar("T")
 FRAME_SECONDS = 0.25
+LAST_SEED = 999_999
 YOURS, SAMPLES = "Yours", "Samples"
 
 
@@ -20,30 +26,58 @@ def _kept(key: str) -> dict[str, Any]:
 
 
 def slider(label: str, low: float, high: float, default: float, *, key: str, **options: Any) -> Any:
+    links.link(key, default, links.between(low, high))
     return st.slider(label, low, high, default, **_kept(key), **options)
 
 
-def toggle(label: str, default: bool, *, key: str) -> bool:
-    return st.toggle(label, default, **_kept(key))
+def toggle(label: str, default: bool, *, key: str, **options: Any) -> bool:
+    links.link(key, default, links.one_of([False, True]))
+    return st.toggle(label, default, **_kept(key), **options)
+
+
+def seed(label: str = "Seed", *, key: str = "seed", **options: Any) -> int:
+    """The number that every random draw follows from."""
+    links.link(key, 0, links.between(0, LAST_SEED))
+    return st.number_input(label, 0, LAST_SEED, 0, **_kept(key), **options)
 
 
 def angle(label: str, limit: int, default: int = 0, *, key: str, **options: Any) -> int:
     return slider(label, -limit, limit, default, key=key, format="%d°", **options)
 
 
-def switch(label: str, options: Sequence[T], *, key: str, default: T | None = None, **look: Any) -> T:
-    """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
+def _choose(key: str, options: Sequence[T], default: T | None, linked: bool) -> None:
+    first = default if default in options else options[0]
     if st.session_state.get(key) not in options:
-        st.session_state[key] = options[0] if default is None else default
+        st.session_state[key] = first
+    if linked:
+        links.link(key, first, links.one_of(options))
+
+
+def switch(
+    label: str, options: Sequence[T], *, key: str, default: T | None = None, linked: bool = True, **look: Any
+) -> T:
+    """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
+    _choose(key, options, default, linked)
     return st.segmented_control(label, options, required=True, **_kept(key), **look)
 
 
+def several(label: str, options: Sequence[T], default: Sequence[T], *, key: str, **look: Any) -> list[T]:
+    """Any of a few options of ours, side by side."""
+    links.link(key, list(default), links.some_of(options))
+    return st.pills(label, options, selection_mode="multi", default=list(default), **_kept(key), **look)
+
+
 def menu(
-    label: str, options: Sequence[T], *, key: str, default: T | None = None, words: Callable[[T], str] = str
+    label: str,
+    options: Sequence[T],
+    *,
+    key: str,
+    default: T | None = None,
+    words: Callable[[T], str] = str,
+    linked: bool = False,
 ) -> T:
     """One of many options, which may be a user's text."""
-    if st.session_state.get(key) not in options:
-        st.session_state[key] = default if default in options else options[0]
+    _choose(key, options, default, linked)
     return st.selectbox(label, options, format_func=words, **_kept(key))
 
 
@@ -51,13 +85,14 @@ def _fields(kind: type) -> dict[str, Any]:
     return {each.name: each for each in fields(kind)}
 
 
-def _key(setting: Field) -> str:
-    return setting.name.replace("_", "-")
+def key_of(kind: type, name: str) -> str:
+    """The key of the control for one field of a settings dataclass, such as `comparing-slide`."""
+    return f"{kind.__name__.lower()}-{name.replace('_', '-')}"
 
 
 def current(kind: type[T]) -> T:
     """A settings dataclass as its controls stand."""
-    return kind(**{name: st.session_state.get(_key(f), f.default) for name, f in _fields(kind).items()})
+    return kind(**{n: st.session_state.get(key_of(kind, n), f.default) for n, f in _fields(kind).items()})
 
 
 def sliders(kind: type[T], *names: str, **labels: str) -> T:
@@ -70,7 +105,7 @@ def sliders(kind: type[T], *names: str, **labels: str) -> T:
         each = _fields(kind)[name]
         low, high, words = (each.metadata[key] for key in ("low", "high", "help"))
         with column:
-            slider(label, low, high, each.default, key=_key(each), help=words)
+            slider(label, low, high, each.default, key=key_of(kind, name), help=words)
     return current(kind)
 
 
@@ -79,7 +114,7 @@ def toggles(kind: type[T], **labels: str) -> T:
     with st.container(horizontal=True, gap="large"):
         for name, label in labels.items():
             each = _fields(kind)[name]
-            st.toggle(label, each.default, help=each.metadata["help"], **_kept(_key(each)))
+            toggle(label, each.default, key=key_of(kind, name), help=each.metadata["help"])
     return current(kind)
 
 
@@ -94,6 +129,13 @@ def rerun_with(values: Mapping[str, object]) -> NoReturn:
     st.rerun()
 
 
+def set_scene(values: Mapping[str, object], cell: str = "", *, next_page: bool = False) -> None:
+    """Go to the samples, with these values in the controls and defaults in the rest, and show one `cell`."""
+    links.ask(values, next_page=next_page)
+    st.session_state["next-values"] = dict.fromkeys(("photos", "people", "scans"), SAMPLES)
+    st.session_state["scroll"] = cell, time.time()
+
+
 def prepare_controls(page: str) -> None:
     """Call before any control is drawn."""
     state = st.session_state
@@ -101,6 +143,7 @@ def prepare_controls(page: str) -> None:
         # A control that two pages share would show its default for one run, unless it is set afresh.
         state.update({key: state[key] for key in state.get("kept-keys", ()) if key in state})
         state["last-page"] = page
+        links.arrive()
     state.update(state.pop("next-values", {}))
 
 

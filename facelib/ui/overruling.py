@@ -49,7 +49,9 @@ def overrule(shot: ScanShot) -> None:
             notice("A gallery keeps only the head's points, upright and at an average size.", good=True)
         elif shot.registration:
             notice("\n".join(shot.registration.notes), good=True)
-        unit = switch("Unit", list(Unit), key=f"unit-{draft}", default=shot.unit, disabled=not shot.entry)
+        unit = switch(
+            "Unit", list(Unit), key=f"unit-{draft}", default=shot.unit, linked=False, disabled=not shot.entry
+        )
         if unit != shot.unit:
             _register_again(shot, Unit(unit), pins)
         landmark = st.selectbox("Point to place", FIVE_LANDMARKS, format_func=LANDMARKS.__getitem__)

@@ -18,7 +18,8 @@ MOST_FACES = 6
 
 
 def _sample_name(label: str) -> str:
-    return menu(label, samples.names(), key="sample", default=FIRST_PERSON, words="{} (synthetic)".format)
+    words = "{} (synthetic)".format
+    return menu(label, samples.names(), key="sample", default=FIRST_PERSON, words=words, linked=True)
 
 
 def _photo_words(photo: str) -> str:
@@ -30,7 +31,7 @@ def _photo_words(photo: str) -> str:
 def _sample_shot(key: str, first: str) -> Shot:
     name = _sample_name("Person")
     photos = samples.photos(name, "probe") + samples.photos(name, "enrol")
-    photo = menu("Photo", photos, key=key, default=first, words=_photo_words)
+    photo = menu("Photo", photos, key=key, default=first, words=_photo_words, linked=True)
     return workspace().sample(name, photo)
 
 
@@ -48,7 +49,9 @@ def _own_shot() -> Shot:
     shot = space.shots[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)]
     if (count := max(_face_count(shot), shot.face)) > 1:
         faces, key = list(range(1, count + 1)), f"face-{shot.digest}-{space.revision}"
-        if (face := switch("Face, largest first", faces, key=key, default=shot.face)) != shot.face:
+        if (
+            face := switch("Face, largest first", faces, key=key, default=shot.face, linked=False)
+        ) != shot.face:
             space.put(shot, shot.matched(Matching(best_matcher(), face)))
             st.rerun()
     return shot
@@ -61,7 +64,7 @@ def choose_shot(*, key: str = "photo", first: str = FIRST_PHOTO) -> Shot:
     """
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
-        own = workspace().photos and switch("Photos", [YOURS, SAMPLES], key="photos") == YOURS
+        own = workspace().photos and switch("Photos", [YOURS, SAMPLES], key="photos", linked=False) == YOURS
         shot = _own_shot() if own else _sample_shot(key, first)
     with drop:
         if file := st.file_uploader("Or try a photo of your own", key=intake.fresh_key("probe")):
@@ -76,7 +79,7 @@ def own_people_chosen() -> bool:
 
 def choose_people() -> None:
     if workspace().gallery.people:
-        switch("People", [YOURS, SAMPLES], key="people")
+        switch("People", [YOURS, SAMPLES], key="people", linked=False)
 
 
 def choose_training_photos() -> int:

@@ -20,7 +20,8 @@ def _own_scan() -> ScanShot:
 
 
 def _sample_scan() -> ScanShot:
-    path = menu("Scan", samples.scan_paths(), key="scan", default=FIRST_SCAN, words="{} (synthetic)".format)
+    words = "{} (synthetic)".format
+    path = menu("Scan", samples.scan_paths(), key="scan", default=FIRST_SCAN, words=words, linked=True)
     with st.spinner("Registering the scan"):
         return workspace().sample_scan(path)
 
@@ -29,7 +30,7 @@ def choose_scan() -> ScanShot:
     """A sample, one of the visitor's scans, or a new one that is dropped here."""
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
-        own = workspace().scans and switch("Scans", [YOURS, SAMPLES], key="scans") == YOURS
+        own = workspace().scans and switch("Scans", [YOURS, SAMPLES], key="scans", linked=False) == YOURS
         shot = _own_scan() if own else _sample_scan()
     with drop:
         label = "Or try a scan of your own, with its texture files"

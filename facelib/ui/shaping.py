@@ -38,7 +38,7 @@ def choose_shape() -> Mesh:
     faces = {f"show-{name.replace(' ', '-')}": name for name in list(head().expressions)[:6]}
     with deformation:
         amounts = _sliders(waves, 20.0)
-        other = menu("Any of the 81 waves", BASES, key="wave", words=_symbol)
+        other = menu("Any of the 81 waves", BASES, key="wave", words=_symbol, linked=True)
         amounts = np.r_[amounts, _sliders({"xi-other": "ξ for that wave"}, 20.0)]
         bent = blend(deformation_modes()[..., [BASES.index(basis) for basis in (*WAVES, other)]], amounts)
     with identity:

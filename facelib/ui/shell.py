@@ -10,7 +10,7 @@ from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
 from facelib.ui import samples
 from facelib.ui.cells import notice
-from facelib.ui.components import WEB
+from facelib.ui.components import WEB, follow_scroll
 from facelib.ui.controls import prepare_controls
 from facelib.ui.jobs import once
 from facelib.ui.networks import best_matcher, why_missing
@@ -43,5 +43,6 @@ def run(*pages: StreamlitPage) -> None:
     prepare_controls(page.title)
     with st.container():  # Always there, so that news does not shift the page and restart its 3D views.
         _news()
+        follow_scroll()
     samples.warm_up(best_matcher())
     page.run()

@@ -51,7 +51,7 @@ def test_pose_matching_finds_the_true_slant_and_follows_its_sliders(visitor):
     before = pictures(visitor.open("pose_matching"))
     *found, truth = (float(angle.rstrip("°")) for angle in visitor.app.table[0].value["Slant"])
     assert found == pytest.approx([truth] * len(found), abs=10)
-    threshold = visitor.app.slider(key="canny-threshold")
+    threshold = visitor.app.slider(key="papermatching-canny-threshold")
     threshold.set_value(threshold.max)
     skin, _, edges = pictures(visitor.run())[:3]
     assert skin == before[0] and edges != before[2]

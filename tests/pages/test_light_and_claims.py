@@ -42,7 +42,7 @@ def test_delighting_finds_the_lamp_and_brings_the_photos_together(visitor):
 
     shadowed, albedo = picture(visitor, "With cast shadows"), picture(visitor, "albedo after")
     visitor.app.slider(key="lamp-right").set_value(-40)
-    visitor.app.toggle(key="symmetry").set_value(False)
+    visitor.app.toggle(key="delighting-symmetry").set_value(False)
     assert picture(visitor.run(), "With cast shadows") != shadowed
     assert picture(visitor, "albedo after") != albedo
     visitor.app.slider(key="round-3").set_value(0)

@@ -1,0 +1,15 @@
+// Brings a cell into view, and keeps it there until the page above it has finished growing.
+
+export default function ({ data }) {
+  if (window.facelibScrolled === data.turn) return;
+  window.facelibScrolled = data.turn;
+  let quiet = 0;
+  const stop = () => clearInterval(timer);
+  const timer = setInterval(() => {
+    const target = document.querySelector(data.target);
+    target?.scrollIntoView({ block: "start" });
+    quiet = document.querySelector("[data-test-script-state=notRunning]") ? quiet + 1 : 0;
+    if (quiet > 6 || window.facelibScrolled !== data.turn) stop();
+  }, 100);
+  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, stop, { once: true });
+}
