@@ -53,8 +53,13 @@ def searches(height: int, width: int) -> Iterator[list[Window]]:
     yield [Window(x, y, side, roll) for roll in (90, -90, 180)]
     for tile in (side / 2.5, side / 6):
         if tile >= SIZE:
-            steps = [
-                np.linspace(tile / 2, length - tile / 2, max(int(np.ceil((length / tile - 1) / 0.7)) + 1, 1))
-                for length in (width, height)
-            ]
-            yield [Window(across, down, tile) for across, down in product(*steps)]
+            yield tiles(height, width, tile)
+
+
+def tiles(height: int, width: int, side: float, *, step: float = 0.7) -> list[Window]:
+    """Windows that cover a picture, each at most `step` of its side from the next."""
+    counts = [max(int(np.ceil((length / side - 1) / step)) + 1, 1) for length in (width, height)]
+    steps = [
+        np.linspace(side / 2, length - side / 2, count) for length, count in zip((width, height), counts)
+    ]
+    return [Window(x, y, side) for x, y in product(*steps)]

@@ -1,7 +1,7 @@
 """Finding faces: the detector proposes windows, and two networks close in on each or reject it.
 
-Our surface network follows a head from profile to profile. Face Mesh adds the finer points of a face that
-looks roughly at the camera, and vouches for it.
+Our surface network follows a head from profile to profile. Google's Face Mesh has seen far more people, so
+it gives a second opinion on a roughly frontal face of which ours is unsure.
 """
 
 from collections.abc import Iterator
@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from facelib.geometry.pose import Pose
-from facelib.landmarks.detector import detect, searches
+from facelib.landmarks.detector import detect, searches, tiles
 from facelib.landmarks.face_mesh import expected_points, face_mesh, window_round
+from facelib.landmarks.networks import models_present
 from facelib.landmarks.surface import CENTRE, WINDOW_MM, surface_points
 from facelib.landmarks.window import Window
 from facelib.matching.cues import Cues, mesh_cues
@@ -20,10 +21,11 @@ from facelib.model.head import head
 CUE_WEIGHT = 0.1
 MIN_CELLS = 120
 """A whole face fills about 400 of the network's cells."""
-MAX_SPREAD_MM, MAX_MISFIT_MM = 3.5, 4.0
-"""Past these, the network is too unsure, or its points are too unlike any head, for there to be a face."""
+SURE_MM, MAX_SPREAD_MM = 1.4, 3.8
+"""The error that the network expects of itself is about 1 on a clear face, and 5 or more on anything else."""
 MIN_SCALE = 0.1
 """In pixels a millimetre: a face about 15 pixels wide."""
+MAX_TILES = 24
 MESH_SLANT = 50
 """Face Mesh is asked only up to this slant."""
 
@@ -55,8 +57,7 @@ class Face:
     def convincing(self) -> bool:
         if len(self.cues) < MIN_CELLS or self.pose.scale < MIN_SCALE:
             return False
-        misfit = np.median(self.cues.misfit(head().mean, self.pose))
-        return bool(self.landmarks or (self.spread < MAX_SPREAD_MM and misfit < MAX_MISFIT_MM))
+        return self.spread < MAX_SPREAD_MM or self.landmarks is not None
 
     def overlaps(self, window: Window) -> bool:
         return np.hypot(window.x - self.window.x, window.y - self.window.y) < 0.35 * self.window.side
@@ -73,7 +74,8 @@ def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Face:
 
 
 def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
-    if abs(face.pose.slant) > MESH_SLANT:
+    """Face Mesh's opinion too, if the surface network is unsure and both see the same face."""
+    if face.spread < SURE_MM or abs(face.pose.slant) > MESH_SLANT or not models_present():
         return face
     points, log_odds = face_mesh(pixels, window_round(expected_points(face.pose)))
     cues = mesh_cues(points)
@@ -90,7 +92,7 @@ def close_in(pixels: np.ndarray, window: Window) -> Face | None:
         better = window_for(face.pose)
         shift = np.hypot(better.x - window.x, better.y - window.y) / better.side
         turn = abs((better.roll - window.roll + 180) % 360 - 180)
-        if attempt and shift < 0.06 and abs(np.log(better.side / window.side)) < 0.14 and turn < 14:
+        if shift < 0.06 and abs(np.log(better.side / window.side)) < 0.14 and turn < 14:
             face = with_landmarks(pixels, face)
             return face if face.convincing else None
         window = better
@@ -105,7 +107,10 @@ def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
         )
         yield [Window(d.window.x, d.window.y, 1.4 * d.window.side, d.window.roll) for d in found]
         if stage == 0:  # The detector misses many profiles, but in a portrait the head is easy to come by.
-            yield from ([Window(width / 2, height / 2, share * min(height, width))] for share in (0.8, 1.6))
+            yield from (
+                [Window(width / 2, height / 2, share * min(height, width))] for share in (0.8, 0.55, 1.6)
+            )
+    yield tiles(height, width, 0.55 * min(height, width), step=0.4)[:MAX_TILES]
 
 
 def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Face]:

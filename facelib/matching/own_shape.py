@@ -14,7 +14,7 @@ from facelib.model.head import head
 from facelib.synthesis.detail import detail
 from facelib.synthesis.sampling import sample
 
-REACHES = (8, 4)
+REACHES = (10, 6, 3)
 """How many texels a patch may slide, in each round of refining."""
 CHANCE, MIN_PATCHES = 0.12, 10
 """A patch must correlate better than this to say anything, and so many must."""

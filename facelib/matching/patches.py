@@ -12,9 +12,6 @@ import cv2
 import numba
 import numpy as np
 
-from facelib.synthesis.detail import detail
-from facelib.synthesis.facemap import FaceMap
-
 CELL = 12
 STEP = 0.04
 TOP, LEFT, ROWS, COLUMNS = 28, 44, 17, 14
@@ -30,6 +27,11 @@ def to_cells(picture: np.ndarray) -> np.ndarray:
     """A face's detail (size, size) as (ROWS, COLUMNS, CELL²) bytes, in steps of `STEP`."""
     steps = (picture[FRAME] / STEP).round().clip(-127, 127).astype(np.int8)
     return steps.reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
+
+
+def mirrored(faces: np.ndarray) -> np.ndarray:
+    """The cells (ROWS, COLUMNS, faces, CELL²) of the mirror images."""
+    return faces.reshape(ROWS, COLUMNS, -1, CELL, CELL)[:, ::-1, :, :, ::-1].reshape(faces.shape)
 
 
 def patch_means(picture: np.ndarray) -> np.ndarray:
@@ -63,14 +65,6 @@ def agreement(probe: np.ndarray, faces: np.ndarray, wanted: np.ndarray, reach: t
     own = (cv2.boxFilter(probe * probe, -1, (2 * CELL,) * 2, anchor=(0, 0), normalize=False) + QUIET) ** -0.5
     best, chosen = _slide(probe, own, faces, wanted, shifts, costs)
     return Agreement(best, shifts[chosen])
-
-
-def likeness(face: FaceMap, faces: np.ndarray) -> np.ndarray:
-    """The mean correlation of each of `faces` with `face`, over the patches that it shows."""
-    seen = patch_means(face.weight)
-    return np.tensordot(seen, agreement(detail(face), faces, seen > 0.1, (8, 6)).correlations) / (
-        seen.sum() + 1e-9
-    )
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -53,20 +53,20 @@ def _principal_axes(rows: np.ndarray, count: int) -> np.ndarray:
 def similarities(point: np.ndarray, means: np.ndarray) -> dict[Score, np.ndarray]:
     """Each score of a `point` (d,) against the people's `means` (c, d), turned so that 1 is a perfect match.
 
-    Equations 6 and 8 are distances, so they are taken from 1 as a share of the distance to a typical rival.
-    Equation 7 loses its bars, which would let opposite vectors match.
+    Equations 6 and 8 are distances. They are scaled to give 0 at the average face and at the border with the
+    rivals. Equation 7 loses its bars, which would let opposite vectors match. Between two people it is only
+    ever ±1, so the fewer there are, the less it counts in the combination.
     """
     squares = ((point - means) ** 2).sum(1)
-    apart = np.sqrt(2 * (means**2).sum() / (len(means) - 1)) + 1e-9
     # Equation 9 weighs the rivals by their likelihoods, which underflow unless each row's best is made 1.
     logarithms = np.where(
         np.eye(len(means), dtype=bool), -np.inf, -squares / (2 * squares.min() / len(point) + 2)
     )
     rivals = np.exp(logarithms - logarithms.max(1, keepdims=True))
     towards = (rivals / rivals.sum(1, keepdims=True)) @ means - means
-    scores = {
-        Score.EUCLIDEAN: 1 - np.sqrt(squares) / apart,
-        Score.CORRELATION: unit(means) @ unit(point),
-        Score.GRADIENT: 1 - np.abs(((point - means) * towards).sum(1)) / ((towards**2).sum(1) + 1e-9),
-    }
-    return scores | {Score.COMBINED: sum(scores.values(), np.zeros(len(means))) / 3}
+    euclidean = 1 - np.sqrt(squares / ((means**2).sum(1) + 1e-9))
+    gradient = 1 - 2 * np.abs(((point - means) * towards).sum(1)) / ((towards**2).sum(1) + 1e-9)
+    euclidean, gradient, correlation = euclidean.clip(-1), gradient.clip(-1), unit(means) @ unit(point)
+    share = max(1 - 1 / len(point), 0) ** 2
+    combined = (euclidean + gradient + share * correlation) / (2 + share)
+    return dict(zip(Score, (combined, euclidean, correlation, gradient)))

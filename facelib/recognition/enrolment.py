@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from facelib.batch import attempt_each
 from facelib.errors import Refused
@@ -13,21 +14,27 @@ from facelib.recognition.views import ScanView, View
 from facelib.registration.register import register
 from facelib.settings import Matching, Registering
 
+AnyView = TypeVar("AnyView", bound=View)
+
+
+def _signed(view: AnyView) -> AnyView:
+    """With its signature made now, while every core is at work on enrolment."""
+    return view.remembering(view.signature)
+
 
 def view_of(photo: Photo, settings: Matching = Matching()) -> View:
     """Fit a photo for enrolment. A doubtful fit is refused, as it would spoil the person's texture."""
     fit = match(photo, settings)
     if not fit.trusted:
         raise Refused(photo.name, f"not enrolled, because {fit.doubt}")
-    view = View.of(photo, fit)
-    return view.remembering(view.signature)  # Now, while every core is at work.
+    return _signed(View.of(photo, fit))
 
 
 def view_of_scan(scan: Scan, settings: Registering = Registering()) -> ScanView:
     registration = register(scan, settings)
     if not registration.trusted:
         raise Refused(scan.name, f"not enrolled, because {registration.doubt}")
-    return ScanView.registered(registration, scan.digest)
+    return _signed(ScanView.registered(registration, scan.digest))
 
 
 def view_of_source(source: PhotoSource | Scan, settings: Matching = Matching()) -> View:

@@ -16,13 +16,13 @@ from facelib.lighting.delighting import delight
 from facelib.lighting.light import Light, relight
 from facelib.matching.fit import Fit
 from facelib.matching.own_shape import with_shape
-from facelib.matching.patches import likeness, to_cells
 from facelib.model.atlas import atlas
 from facelib.model.head import head
 from facelib.recognition.discriminant import Discriminant, similarities
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
-from facelib.settings import Discriminating
+from facelib.recognition.skin.method import Skin
+from facelib.settings import Comparing, Discriminating
 from facelib.synthesis.detail import detail
 from facelib.synthesis.facemap import FaceMap, filled
 from facelib.synthesis.sampling import look_up, sample
@@ -30,7 +30,7 @@ from facelib.synthesis.sampling import look_up, sample
 SIZE = 192
 SAMPLES = 12
 """Synthesised for each person."""
-SHORTLIST = 3
+SHORTLIST = 2
 
 
 def as_picture(vector: np.ndarray) -> np.ndarray:
@@ -81,7 +81,7 @@ def synthesise(person: Person, settings: Discriminating) -> Samples:
 
 
 class Fisherfaces(Recogniser):
-    threshold = 0.5
+    threshold = 0.32
 
     def __init__(self, people: Sequence[Person], settings: Discriminating = Discriminating()) -> None:
         if len(people) < 2:
@@ -96,7 +96,7 @@ class Fisherfaces(Recogniser):
         )
         average = (faces * known).mean(1).sum(0) / (known.sum((0, 1)) + 1e-6)
         self.samples = average + known * (faces - average)
-        self.details = np.stack([to_cells(person.detail) for person in people], axis=2)
+        self.rough = Skin(people, Comparing(cohort=False))
         self.means = self.samples.mean(1)
         self.space = Discriminant.of(self.samples, settings.dimensions)
 
@@ -117,9 +117,8 @@ class Fisherfaces(Recogniser):
         )
 
     def scores(self, probe: Probe) -> np.ndarray:
-        """The photo's own fit makes a shortlist, and each person on it is scored through their own shape."""
-        rough = likeness(sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), self.details)
-        first, *others = np.argsort(-rough)[:SHORTLIST]
+        """`skin` makes a shortlist with the photo's own fit. Those on it are scored through their own shape."""
+        first, *others = np.argsort(-self.rough.scores(probe))[:SHORTLIST]
         scores = similarities(*self.place(probe, self.fit_for(probe, first)))[self.settings.score]
         for index in others if self.settings.own_shape else ():
             scores[index] = self.score(probe, index)

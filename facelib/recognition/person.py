@@ -16,8 +16,8 @@ from facelib.model.atlas import SIZE
 from facelib.model.head import head
 from facelib.recognition.views import ScanView, View
 from facelib.settings import Delighting
-from facelib.synthesis.detail import band, evened
-from facelib.synthesis.facemap import FaceMap, mean_texture, weighted_mean
+from facelib.synthesis.detail import detail
+from facelib.synthesis.facemap import FaceMap, mean_texture, sharpest_texture, weighted_mean
 
 T = TypeVar("T")
 
@@ -82,10 +82,8 @@ class Person:
 
     @cached_property
     def detail(self) -> np.ndarray:
-        """(size, size), the skin's fine detail, each spot taken mostly from the view that saw it best."""
-        maps = self.face_maps()
-        weights = np.array([face.weight for face in maps])
-        return evened(weighted_mean(np.array([band(face) for face in maps]), weights**4), weights.max(0))
+        """(size, size), the fine detail of their skin."""
+        return detail(sharpest_texture(self.face_maps()))
 
     def laid_on(self, photo: Photo, fit: Fit) -> Fit:
         """This person's own shape where `fit` found a face, refined against the photo (Kittler, §3.2)."""

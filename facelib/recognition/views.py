@@ -1,7 +1,7 @@
 """What a gallery keeps of one photo or one scan: little enough to store, and enough to derive all again."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,19 +11,21 @@ import numpy as np
 from facelib.files.photos import Photo, decode_photo, encode_picture
 from facelib.geometry.mesh import unit
 from facelib.geometry.pose import Pose
+from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.atlas import SIZE
 from facelib.recognition.skin.signature import Signature
 from facelib.registration.cloud import Cloud
 from facelib.registration.result import Registration, colour_map
 from facelib.registration.snapshot import snapshot
-from facelib.synthesis.facemap import FaceMap
+from facelib.synthesis.facemap import FaceMap, sharpest_texture
 from facelib.synthesis.sampling import sample
 
 KEPT_MM = 340
 KEPT_SCALE = 2.0
 """A view keeps a square this wide round the head, at no more than this many pixels a millimetre."""
 PORTRAIT, PORTRAIT_SIZE = Pose(0, 0, 0, 1.2, 180, 180), 360
+SIGNATURE_SLANTS = (0, -55, 55)
 STEP_MM = 0.01
 """Scan points are kept to this precision."""
 
@@ -98,6 +100,24 @@ class ScanView(View):
 
     def face_map(self, size: int = SIZE) -> FaceMap:
         return colour_map(unpack(self.packed), self.fit.mesh.vertices, size)
+
+    @cached_property
+    def signature(self) -> Signature:
+        """From pictures of the scan, fitted as photos are, so that its skin falls where a photo's would."""
+        cloud, maps = unpack(self.packed), []
+        for slant in SIGNATURE_SLANTS:
+            shot = snapshot(cloud, replace(PORTRAIT, slant=slant), PORTRAIT_SIZE)
+            fit = refit(Photo(self.name, picture := shot.picture()), shot.pose)
+            fit = fit if fit.trusted else self.fit.moved(shot.pose)
+            shown = cv2.erode(np.where(shot.nearest < 0, 0, 255).astype(np.uint8), np.ones((3, 3)))
+            face = sample(np.dstack([picture, shown]), fit.mesh, fit.pose)
+            maps.append(
+                FaceMap(
+                    face.colour[..., :3],
+                    face.weight * (face.colour[..., 3] > 0.99) * (1 if slant == 0 else 0.8),
+                )
+            )
+        return Signature.of(sharpest_texture(maps))
 
 
 def pack(cloud: Cloud) -> bytes:

@@ -20,7 +20,7 @@ from facelib.registration.result import Registration
 from facelib.registration.start import Marks, find_marks, starts
 from facelib.settings import Registering, Unit
 
-SEARCH_POINTS, HEAD_POINTS = 30_000, 90_000
+SEARCH_POINTS, HEAD_POINTS = 30_000, 70_000
 HEAD_RADIUS_MM = 175
 MAX_STARTS, MAX_DOUBTFUL = 12, 3
 MM_PER_UNIT = {Unit.MILLIMETRE: 1.0, Unit.CENTIMETRE: 10.0, Unit.METRE: 1000.0, Unit.INCH: 25.4}

@@ -55,6 +55,13 @@ def mean_texture(views: Sequence[FaceMap]) -> FaceMap:
     )
 
 
+def sharpest_texture(views: Sequence[FaceMap]) -> FaceMap:
+    """Each texel almost wholly from the view that saw it best, since an average of views blurs."""
+    weights = np.stack([view.weight for view in views])
+    shares = (weights / (weights.max(0) + 1e-9))[..., None] ** 12
+    return FaceMap(weighted_mean(np.stack([view.colour for view in views]), shares), weights.max(0))
+
+
 def spread(values: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """Carry a picture (h, w, ...) smoothly into where its `weight` (h, w) is less than 1."""
     weight = np.minimum(weight, 1, dtype=np.float32)

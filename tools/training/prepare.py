@@ -13,7 +13,7 @@ from facelib.landmarks.window import Window
 from facelib.matching.fit import Fit
 from facelib.model.atlas import atlas
 from facelib.model.head import head
-from facelib.synthesis.facemap import FaceMap, filled, mean_texture
+from facelib.synthesis.facemap import FaceMap, filled, sharpest_texture
 from facelib.synthesis.sampling import sample
 from tools.london import fit_people
 from tools.training.bootstrap import fit_frontal
@@ -64,9 +64,7 @@ def _sitter(folder: Path) -> tuple[list[np.ndarray], list[View]]:
     skins = []
     for wanted in (False, True):
         maps = [sample(p, f.mesh, f.pose, size=TILE) for p, f, s in zip(photos, fits, smiling) if s == wanted]
-        # The best view of each spot dominates, which keeps the texture sharp.
-        sharp = mean_texture([FaceMap(face.colour, face.weight**8) for face in maps])
-        skins.append(skin(FaceMap(sharp.colour, sharp.weight ** (1 / 8) * (sharp.weight > 1e-6)), 100))
+        skins.append(skin(sharpest_texture(maps), 100))
     views = []
     for pixels, fit in zip(photos, fits):
         side = round(DRAPED_MM * fit.pose.scale)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facelib.errors import FacelibError
-from facelib.matching.patches import agreement, patch_means
+from facelib.matching.patches import agreement, mirrored, patch_means
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 from facelib.recognition.skin.signature import Reading
@@ -22,16 +22,18 @@ from facelib.synthesis.sampling import sample
 CHANCE = 6.0
 """A stranger's evidence scatters by this times the square of the stand-ins' correlation."""
 LEAST_CHANCE = 0.11
-TONE_GAIN = 6.0
+TONE_GAIN = 5.0
 TONE_CHANCE = 0.11
 """How much strangers' tone patterns correlate, one way or the other."""
 SEEN = 0.08
-FEW = 8
+FEW, MANY = 8, 20
+TWIN_SHARE, TWIN_WORTH = 0.8, 1.5
+"""A stranger scores about this share of a mirror twin, and that estimate is worth so many strangers."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What spoke for and against each enrolled view. All of it sums to the view's score."""
+    """What spoke for and against each enrolled view. It sums to the view's total, before the cohort."""
 
     patches: np.ndarray
     """(ROWS − 1, COLUMNS − 1, views)"""
@@ -53,9 +55,10 @@ class Skin(Recogniser):
         ]
         if not owned:
             raise FacelibError("No one here has a photo or a coloured scan to be recognised by.")
+        self.together = np.hypot(settings.detail, TONE_GAIN * TONE_CHANCE)
         self.owners, self.views = np.array([number for number, _ in owned]), [view for _, view in owned]
         # The more strangers are tried, the likelier one is to score well by luck.
-        self.threshold = round(float(np.sqrt(2 * np.log(80 * max(len(self.views), 2)))), 2)
+        self.threshold = round(float(np.sqrt(2 * np.log(50 * max(len(self.views), 2)))), 2)
 
         signatures, slants = (
             [view.signature for view in self.views],
@@ -77,22 +80,29 @@ class Skin(Recogniser):
         self.stand_in_shares = (blend / blend.sum(1, keepdims=True)).T
         self.cells = np.stack([*(each.cells for each in signatures), *np.concatenate(stand_ins)], axis=2)
 
-    def evidence(self, probe: Probe) -> Evidence:
-        reading = Reading.of(sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose))
-        seen, reach = patch_means(reading.weight), self.settings.slide
-        wanted = (seen > SEEN) & (self.seen.max(-1) > SEEN**0.75)
-        found = agreement(reading.detail, self.cells, wanted, (reach, round(2 * reach / 3)))
-        own, stand_ins = np.split(found.correlations, [len(self.views)], axis=-1)
-        by_chance = stand_ins @ self.stand_in_shares
+    def _patch_evidence(
+        self, reading: Reading, cells: np.ndarray, views: slice
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each patch's evidence and shift, for the `cells` of some views followed by the stand-ins'."""
+        seen, theirs, reach = patch_means(reading.weight), self.seen[..., views], self.settings.slide
+        wanted = (seen > SEEN) & (theirs.max(-1) > SEEN**0.75)
+        found = agreement(reading.detail, cells, wanted, (reach, round(2 * reach / 3)))
+        own, stand_ins = np.split(found.correlations, [theirs.shape[-1]], axis=-1)
+        by_chance = stand_ins @ self.stand_in_shares[:, views]
 
-        weights = (seen**0.75 * wanted)[..., None] * self.seen
+        weights = (seen**0.75 * wanted)[..., None] * theirs
         level = (weights * by_chance).sum((0, 1)) / (weights.sum((0, 1)) + 1e-9)
         scatter = np.maximum(CHANCE * level**2, LEAST_CHANCE) * np.sqrt((weights**2).sum((0, 1)) + 1)
-        patches = self.settings.detail * weights * (own - by_chance) / scatter
-        tones = TONE_GAIN * self._tone_correlations(reading, probe.fit.pose.slant) / 3
-        tones *= [self.settings.colour, self.settings.colour, self.settings.roughness]
-        both = np.hypot(self.settings.detail, TONE_GAIN * TONE_CHANCE)
-        return Evidence(patches / both, found.shifts[:, :, : len(self.views)], tones / both)
+        patches = self.settings.detail * weights * (own - by_chance) / (scatter * self.together)
+        return patches, found.shifts[:, :, : theirs.shape[-1]]
+
+    def _weigh(self, reading: Reading, slant: float) -> Evidence:
+        tones = TONE_GAIN * self._tone_correlations(reading, slant) / (3 * self.together)
+        switches = np.array([self.settings.colour, self.settings.colour, self.settings.roughness])
+        return Evidence(*self._patch_evidence(reading, self.cells, np.s_[:]), tones * switches)
+
+    def evidence(self, probe: Probe) -> Evidence:
+        return self._weigh(_read(probe), probe.fit.pose.slant)
 
     def _tone_correlations(self, reading: Reading, slant: float) -> np.ndarray:
         """(views, 3), over the skin that both saw."""
@@ -110,13 +120,39 @@ class Skin(Recogniser):
         np.maximum.at(best, self.owners, totals)
         return best
 
+    def _twin(self, reading: Reading, evidence: Evidence) -> float:
+        """About what the best view's mirror image would score: a look-alike from the same camera and room.
+
+        Eyes and brows match it as well as they match the view itself, but moles and creases do not.
+        """
+        best = int(evidence.totals.argmax())
+        cells = np.concatenate(
+            [mirrored(self.cells[:, :, best : best + 1]), self.cells[:, :, len(self.views) :]], axis=2
+        )
+        patches = self._patch_evidence(reading, cells, np.s_[best : best + 1])[0][..., 0]
+        # Skin that was borrowed from the other side is its own mirror image, and says nothing.
+        seen = self.seen[..., best]
+        real = np.minimum(seen, seen[:, ::-1]) > 0.6 * np.maximum(seen, seen[:, ::-1])
+        share = max((seen * real).sum() / (seen.sum() + 1e-9), 0.5)
+        return max(patches[real].sum() / share + evidence.tones[best].sum() / 2, 0)
+
     def scores(self, probe: Probe) -> np.ndarray:
-        """Each person's best view against the others in the gallery, who may share a camera or a room."""
-        best = self.best_views(self.evidence(probe).totals)
-        if self.count == 1 or not self.settings.cohort:
+        """Each person's best view, less what strangers get for sharing a camera or a room with the probe.
+
+        In a large gallery the other people show how much that is. In a small one a mirror twin helps out.
+        """
+        evidence = self._weigh(reading := _read(probe), probe.fit.pose.slant)
+        best = self.best_views(evidence.totals)
+        if not self.settings.cohort:
             return best
         others = np.sort(best)[:-1]
-        common = max(np.median(others) * (1 - 1 / self.count), -0.5)
+        usual_score = np.median(others) if len(others) else 0
+        twin = TWIN_SHARE * self._twin(reading, evidence) if len(others) < MANY else usual_score
+        common = max((len(others) * usual_score + TWIN_WORTH * twin) / (len(others) + TWIN_WORTH), -0.5)
         # A few people say little about how far strangers scatter, so the spread is drawn towards 1.
-        spread = np.sqrt((FEW + ((others - others.mean()) ** 2).clip(0, 9).sum()) / (FEW + len(others) - 1))
-        return (best - common) / spread
+        squares = ((others - usual_score) ** 2).clip(0, 9).sum()
+        return (best - common) / np.sqrt((FEW + squares) / (FEW + max(len(others) - 1, 0)))
+
+
+def _read(probe: Probe) -> Reading:
+    return Reading.of(sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose))
