@@ -21,6 +21,8 @@ from facelib.cli.shared import (
 from facelib.errors import Refused
 from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
+SAVED_AT_ONCE = 400
+
 
 def enrol(
     gallery: GalleryFile,
@@ -33,17 +35,29 @@ def enrol(
     from facelib.recognition import store
     from facelib.recognition.enrolment import enrol_each
 
-    entries, enrolments = read_collection(source), []
+    entries = sorted(read_collection(source), key=lambda entry: entry.person)
+    waiting: list[store.Enrolment] = []
     store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
     with Report(as_json, "person", "files") as report:
+
+        def save() -> None:
+            store.write(gallery, waiting, keep=True)
+            for person, count in Counter(person for person, _ in waiting).items():
+                report.result({"person": person, "files": count}, person, count)
+            waiting.clear()
+
         for entry, outcome in tracked(enrol_each(entries, Matching(matcher)), len(entries), "Enrolling"):
+            # Saving on the way bounds the memory. A person goes in whole or not at all.
+            if len(waiting) >= SAVED_AT_ONCE and waiting[-1][0] != entry.person:
+                save()
             if isinstance(outcome, Refused):
                 report.refusal(entry.path, outcome.reason)
-            else:
-                enrolments.append((entry.person, outcome))
-        store.write(gallery, enrolments, keep=True)
-        for person, count in Counter(person for person, _ in enrolments).items():
-            report.result({"person": person, "files": count}, person, count)
+                continue
+            waiting.append((entry.person, outcome))
+            if not outcome.shows_skin:
+                lacks = ", ".join(entry.scan().missing) or "colour"
+                report.note(entry.path, f"enrolled by shape alone, as it lacks {lacks}")
+        save()
 
 
 def identify(

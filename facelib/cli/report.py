@@ -50,7 +50,10 @@ class Report:
         if self.as_json:
             self.result({"file": file, "error": reason})
         else:
-            print(_plain(f"{file}: {reason}"), file=sys.stderr)
+            self.note(file, reason)
+
+    def note(self, file: str, text: str) -> None:
+        print(_plain(f"{file}: {text}"), file=sys.stderr)
 
 
 @contextmanager

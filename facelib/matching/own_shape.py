@@ -18,8 +18,9 @@ REACHES = (10, 6, 3)
 """How many texels a patch may slide, in each round of refining."""
 CHANCE, MIN_PATCHES = 0.12, 10
 """A patch must correlate better than this to say anything, and so many must."""
-GUIDE_WEIGHT = 0.003
+GUIDE_WEIGHT = 0.001
 SHARP = 0.22
+"""A patch is believed to this many millimetres, divided by how far its correlation exceeds chance."""
 SPREAD_MM = (1.0, 6.0)
 """How far a fit is believed, across the picture and in depth."""
 

@@ -30,7 +30,9 @@ from facelib.synthesis.sampling import look_up, sample
 SIZE = 192
 SAMPLES = 12
 """Synthesised for each person."""
-SHORTLIST = 2
+SHORTLIST = 4
+MAX_PEOPLE = 300
+"""LDA holds every person's samples at once, and its cost grows with the cube of their number."""
 
 
 def as_picture(vector: np.ndarray) -> np.ndarray:
@@ -63,21 +65,18 @@ def synthesise(person: Person, settings: Discriminating) -> Samples:
     rng, albedo, mesh = np.random.default_rng(0), person.albedo(SIZE, settings.delighting), person.mesh
     albedo = FaceMap(filled(albedo), np.maximum(albedo.weight, 0.3 * albedo.weight[:, ::-1]))
     usual, known = features(albedo)
-    known = np.maximum(known, 0)
-    grid = np.moveaxis(np.indices((SIZE, SIZE))[::-1], 0, -1)
+    texels = np.moveaxis(np.indices((SIZE, SIZE))[::-1], 0, -1)
     faces = []
     for _ in range(SAMPLES):
-        lit = relight(
-            albedo, mesh, Light.from_angles(*rng.uniform(-1, 1, 2) * (65, 40), ambient=rng.uniform(0.02, 0.3))
-        )
-        # A fit that is off by this turn reads each texel from a little to one side.
-        slip = Pose(*rng.normal(0, (1.2, 1.2, 0.3))).rotation - np.eye(3)
-        shift = (
-            atlas(SIZE).paint((mesh.vertices - (0, 0, 90)) @ slip[:2].T + rng.normal(0, 0.3, 2)) * SIZE / 256
-        )
-        faces.append(_prepared(FaceMap(look_up(lit.colour, grid + shift), lit.weight), mesh, settings))
+        light = Light.from_angles(rng.uniform(-65, 65), rng.uniform(-40, 40), ambient=rng.uniform(0.02, 0.3))
+        lit = relight(albedo, mesh, light)
+        # A fit that is off by a small turn about the nose reads each texel from a little to one side.
+        turn = Pose(*rng.normal(0, (1.2, 1.2, 0.3))).rotation - np.eye(3)
+        slip = atlas(SIZE).paint((mesh.vertices - (0, 0, 90)) @ turn[:2].T + rng.normal(0, 0.3, 2))
+        misread = look_up(lit.colour, texels + slip * SIZE / 256)
+        faces.append(_prepared(FaceMap(misread, lit.weight), mesh, settings))
     vectors = [usual + seen / (known + 1e-3) * (vector - usual) for vector, seen in map(features, faces)]
-    return Samples(np.array(vectors), known)
+    return Samples(np.array(vectors, np.float32), known)
 
 
 class Fisherfaces(Recogniser):
@@ -87,6 +86,10 @@ class Fisherfaces(Recogniser):
         if len(people) < 2:
             raise FacelibError(
                 "Fisherfaces learns what tells people apart, so it needs two or more enrolled."
+            )
+        if len(people) > MAX_PEOPLE:
+            raise FacelibError(
+                f"Fisherfaces takes at most {MAX_PEOPLE} people. The default method has no limit."
             )
         self.people, self.settings = people, settings
         samples = [person.derived(synthesise, settings) for person in people]
@@ -117,9 +120,10 @@ class Fisherfaces(Recogniser):
         )
 
     def scores(self, probe: Probe) -> np.ndarray:
-        """`skin` makes a shortlist with the photo's own fit. Those on it are scored through their own shape."""
+        """`skin` makes a shortlist with the photo's own fit. Those on it are scored through their shape."""
         first, *others = np.argsort(-self.rough.scores(probe))[:SHORTLIST]
         scores = similarities(*self.place(probe, self.fit_for(probe, first)))[self.settings.score]
         for index in others if self.settings.own_shape else ():
-            scores[index] = self.score(probe, index)
+            if scores.max() < self.threshold:  # Once someone is accepted, the rest need no closer look.
+                scores[index] = self.score(probe, index)
         return scores

@@ -20,7 +20,7 @@ from facelib.registration.start import Marks
 
 ROUNDS_MM = (4, 2.5, 1.5, 1, 0.7)
 """The distance that counts as noise, in each round of finding closest points."""
-SURFACE_WEIGHT, MARK_WEIGHT = 0.25, 0.08
+SURFACE_WEIGHT, MARK_WEIGHT = 0.25, 0.12
 EXPRESSION_SPREAD, DEFORMATION_SPREAD = 0.1, 0.5
 
 
