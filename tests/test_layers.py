@@ -7,7 +7,7 @@ import facelib
 
 ORDER = ["__main__", "__init__", "cli", "ui", "figures", "experiments", "recognition", "matching"]
 ORDER += ["registration", "lighting", "landmarks", "synthesis", "model", "files", "geometry"]
-ORDER += ["batch", "settings", "errors"]
+ORDER += ["batch", "compiled", "settings", "errors"]
 
 
 def imports():

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-import numba
 import numpy as np
+
+from facelib.compiled import compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Anchors:
         return blended.reshape(len(self), *values.shape[1:])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _blend(values: np.ndarray, corners: np.ndarray, weights: np.ndarray) -> np.ndarray:
     blended = np.empty((len(corners), values.shape[1]), np.float32)
     for i in range(len(corners)):
@@ -77,7 +78,7 @@ def vertex_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     return unit(_summed_normals(np.asarray(vertices, np.float64), np.asarray(triangles, np.int32)))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _summed_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     sums = np.zeros(vertices.shape)
     for t in range(len(triangles)):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.geometry.mesh import Anchors
 
 
@@ -62,7 +62,7 @@ def rasterise(points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int])
     return Raster(triangles, index, weights, depth)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _draw(
     points: np.ndarray, triangles: np.ndarray, index: np.ndarray, weights: np.ndarray, depth: np.ndarray
 ) -> None:

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import cv2
-import numba
 import numpy as np
+
+from facelib.compiled import compiled
 
 CELL = 12
 STEP = 0.04
@@ -67,7 +68,7 @@ def agreement(probe: np.ndarray, faces: np.ndarray, wanted: np.ndarray, reach: t
     return Agreement(best, shifts[chosen])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _slide(
     probe: np.ndarray,
     own: np.ndarray,

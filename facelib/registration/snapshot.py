@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import cv2
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.geometry.mesh import unit
 from facelib.geometry.pose import Pose
 from facelib.registration.cloud import Cloud
@@ -47,7 +47,7 @@ def snapshot(cloud: Cloud, pose: Pose, size: int) -> Snapshot:
     return Snapshot(cloud, pose, _splat(pose.project(cloud.points), radius, size))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _splat(points: np.ndarray, radius: float, size: int) -> np.ndarray:
     """Each point is drawn as a steep little cone, so a pixel shows the point closest to it on the front."""
     nearest, depth = np.full((size, size), -1, np.int32), np.full((size, size), -np.inf)

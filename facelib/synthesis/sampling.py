@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Self
 
 import cv2
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.geometry.mesh import Anchors, Mesh
 from facelib.geometry.pose import Pose
 from facelib.geometry.raster import rasterise
@@ -67,7 +67,7 @@ def locate(mesh: Mesh, pose: Pose, texels: Anchors, shape: tuple[int, ...]) -> t
     return _locate(per_vertex.astype(np.float32), corners, shares, nearest, clear, shape[0], shape[1])
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _locate(
     per_vertex: np.ndarray,
     corners: np.ndarray,

@@ -1,6 +1,10 @@
+import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +86,41 @@ def test_what_is_not_our_gallery_is_refused_and_left_alone(file, gallery, spoil,
         with pytest.raises(Refused, match=cause):
             action(file)
     assert file.read_bytes() == before
+
+
+def test_a_gallery_in_the_first_format_opens_whole(tmp_path, sample):
+    old = Gallery.load(shutil.copy(Path(__file__).with_name("format-1.gallery"), tmp_path))
+    assert {name: len(person.scans) for name, person in old.people.items()} == {
+        "Elm": 0,
+        "Größe =1+1": 0,
+        "Oak": 1,
+    }
+    for sitter, name in (("Elm", "Elm"), ("Maple", "Größe =1+1"), ("Oak", "Oak")):
+        assert old.identify(sample(sitter, "front-1")).person == name
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        "os.kill(os.getpid(), signal.SIGKILL)",
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (6 << 20,) * 2)",
+    ],
+    ids=["killed", "disk full"],
+)
+def test_a_write_cut_short_leaves_the_old_gallery(file, gallery, mishap):
+    script = f"""
+import os, pathlib, resource, signal, sys
+from facelib.recognition import store
+file = pathlib.Path(sys.argv[1])
+_, view = store.read(file)[0]
+def many():
+    for n in range(200):
+        if n == 30:  # By now SQLite has spilled part of the change into the file.
+            {mishap}
+        yield f"person {{n}}", view
+store.write(file, many(), keep=True)
+"""
+    done = subprocess.run([sys.executable, "-c", script, file], capture_output=True, text=True)
+    assert done.returncode == -9 or "the gallery cannot be used" in done.stderr
+    assert contents(Gallery.load(file)) == contents(gallery)

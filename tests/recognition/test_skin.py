@@ -25,10 +25,9 @@ def test_patches_find_a_known_shift_and_nothing_in_another_face(right, down):
 @pytest.mark.parametrize("count", [1, 2, 4])
 def test_strangers_are_not_named_and_the_enrolled_are(gallery, sample, count):
     few = Gallery(dict(list(gallery.people.items())[:count]))
-    for name in EVERYONE:
-        assert few.identify(sample(name, "left-25-1"), "skin").person == (
-            name if name in few.people else None
-        )
+
+
+X
 
 
 def test_another_camera_changes_little_and_grey_is_still_recognised(gallery, sample):

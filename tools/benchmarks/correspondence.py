@@ -1,4 +1,4 @@
-"""How far one spot of skin lands from itself between views: `python -m tools.benchmarks.correspondence LONDON`.
+"""How far a spot of skin lands from itself between views: `python -m tools.benchmarks.correspondence LONDON`.
 
 Each patch of a sitter's frontal photo is sought in their other photos. Where it is clearly found, the
 distance that it had to slide is the error of the two fits together. A texel is about a millimetre.

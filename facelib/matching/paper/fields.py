@@ -7,9 +7,9 @@ the point's own kind. Edges count as eight kinds, by direction, so a curve ignor
 from dataclasses import dataclass
 from typing import Self
 
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.matching.paper.morphology import distance_to
 
 DIRECTIONS = 8
@@ -74,7 +74,7 @@ class Fields:
         return found[:, 0], found[:, 1:]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _interpolate(pictures: np.ndarray, kinds: np.ndarray, where: np.ndarray) -> np.ndarray:
     _, height, width = pictures.shape
     found = np.empty((len(kinds), 3), np.float32)

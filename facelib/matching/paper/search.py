@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.geometry.pose import Pose
 from facelib.matching.paper.features import FACE_LENGTH_MM, MARGIN_MM, Features
 from facelib.matching.paper.settings import PaperMatching
@@ -74,7 +74,7 @@ def likely_starts(features: Features, settings: PaperMatching) -> list[tuple[Pos
     return [(pose, shown) for _, pose, shown in sorted(found, key=lambda entry: -entry[0])]
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _gather(
     potentials: np.ndarray, kinds: np.ndarray, weights: np.ndarray, cells: np.ndarray, rows: int, columns: int
 ) -> np.ndarray:

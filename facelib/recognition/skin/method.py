@@ -47,6 +47,15 @@ class Evidence:
         return self.patches.sum((0, 1)) + self.tones.sum(1)
 
 
+def threshold_for(people: int, views: int) -> float:
+    """The more views are tried, the likelier a stranger is to match one by luck.
+
+    A person's best of several views is lucky too, and a small gallery has too few others to show by how much.
+    """
+    best_of_several = np.clip(np.log(views / people), 0, 1.2) * 14 / (10 + people)
+    return round(float(np.sqrt(2 * np.log(50 * max(views, 2))) + best_of_several), 2)
+
+
 class Skin(Recogniser):
     def __init__(self, people: Sequence[Person], settings: Comparing = Comparing()) -> None:
         self.settings, self.count = settings, len(people)
@@ -57,13 +66,10 @@ class Skin(Recogniser):
             raise FacelibError("No one here has a photo or a coloured scan to be recognised by.")
         self.together = np.hypot(settings.detail, TONE_GAIN * TONE_CHANCE)
         self.owners, self.views = np.array([number for number, _ in owned]), [view for _, view in owned]
-        # The more strangers are tried, the likelier one is to score well by luck.
-        self.threshold = round(float(np.sqrt(2 * np.log(50 * max(len(self.views), 2)))), 2)
+        self.threshold = threshold_for(self.count, len(self.views))
 
-        signatures, slants = (
-            [view.signature for view in self.views],
-            np.array([v.fit.pose.slant for v in self.views]),
-        )
+        signatures = [view.signature for view in self.views]
+        slants = np.array([view.fit.pose.slant for view in self.views])
         self.seen = np.stack([each.seen for each in signatures], axis=-1) ** 0.75
         weights = np.array([each.tone_weight for each in signatures], np.float32)
         tones = usual().unusual(np.array([each.tones for each in signatures], np.float32), weights, slants)
