@@ -30,9 +30,9 @@ def to_cells(picture: np.ndarray) -> np.ndarray:
     return steps.reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
 
 
-def mirrored(faces: np.ndarray) -> np.ndarray:
-    """The cells (ROWS, COLUMNS, faces, CELL²) of the mirror images."""
-    return faces.reshape(ROWS, COLUMNS, -1, CELL, CELL)[:, ::-1, :, :, ::-1].reshape(faces.shape)
+def mirrored(cells: np.ndarray) -> np.ndarray:
+    """The cells of a face's mirror image."""
+    return cells.reshape(ROWS, COLUMNS, CELL, CELL)[:, ::-1, :, ::-1].reshape(cells.shape)
 
 
 def patch_means(picture: np.ndarray) -> np.ndarray:

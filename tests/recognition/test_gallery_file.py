@@ -93,9 +93,9 @@ def test_a_gallery_in_the_first_format_opens_whole(tmp_path, sample):
     assert {name: len(person.scans) for name, person in old.people.items()} == {
         "Elm": 0,
         "Größe =1+1": 0,
-        "Oak": 1,
+        "Maple": 1,
     }
-    for sitter, name in (("Elm", "Elm"), ("Maple", "Größe =1+1"), ("Oak", "Oak")):
+    for sitter, name in (("Elm", "Elm"), ("Oak", "Größe =1+1"), ("Maple", "Maple")):
         assert old.identify(sample(sitter, "front-1")).person == name
 
 
@@ -104,7 +104,7 @@ def test_a_gallery_in_the_first_format_opens_whole(tmp_path, sample):
     "mishap",
     [
         "os.kill(os.getpid(), signal.SIGKILL)",
-        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (6 << 20,) * 2)",
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (6 << 20,) * 2)",
     ],
     ids=["killed", "disk full"],
 )

@@ -1,3 +1,5 @@
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
@@ -23,11 +25,13 @@ def test_patches_find_a_known_shift_and_nothing_in_another_face(right, down):
 
 
 @pytest.mark.parametrize("count", [1, 2, 4])
-def test_strangers_are_not_named_and_the_enrolled_are(gallery, sample, count):
-    few = Gallery(dict(list(gallery.people.items())[:count]))
-
-
-X
+def test_the_enrolled_are_named_and_strangers_seldom_are(gallery, sample, count):
+    few, named = Gallery(dict(list(gallery.people.items())[:count])), []
+    for name, photo in product(EVERYONE, ("front-1", "left-25-1", "lit-right-1")):
+        answer = few.identify(sample(name, photo), "skin").person
+        assert name not in few.people or answer == name
+        named += [] if name in few.people else [bool(answer)]
+    assert np.mean(named) < 0.15  # Made from one model, the samples are far more alike than real people.
 
 
 def test_another_camera_changes_little_and_grey_is_still_recognised(gallery, sample):

@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from facelib.matching.patches import patch_means, to_cells
+from facelib.matching.patches import mirrored, patch_means, to_cells
 from facelib.model.atlas import atlas
 from facelib.synthesis.detail import band, evened
 from facelib.synthesis.facemap import FaceMap
@@ -26,6 +26,14 @@ GREY = 0.008
 def tone_region() -> np.ndarray:
     """(TONE_SIZE, TONE_SIZE), the face with a finger's breadth round it."""
     return cv2.dilate(atlas(TONE_SIZE).face.view(np.uint8), np.ones((3, 3))).astype(bool)
+
+
+@cache
+def _opposites() -> np.ndarray:
+    """For each texel of `tone_region`, the number of its mirror image."""
+    numbers = np.zeros(tone_region().shape, int)
+    numbers[tone_region()] = np.arange(tone_region().sum())
+    return numbers[:, ::-1][tone_region()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +67,7 @@ class Reading:
 
     def completed(self) -> Self:
         """With hidden skin borrowed from the mirror image."""
-        mirror = np.zeros(tone_region().shape, int)
-        mirror[tone_region()] = np.arange(len(self.tones))
-        mirror = mirror[:, ::-1][tone_region()]
+        mirror = _opposites()
 
         def blended(own: np.ndarray, weight: np.ndarray, other: np.ndarray, its: np.ndarray) -> tuple:
             borrowed = MIRROR_TRUST * its
@@ -91,6 +97,12 @@ class Signature:
         reading = Reading.of(face).completed()
         halves = (reading.tones.astype(np.float16), reading.tone_weight.astype(np.float16))
         return cls(to_cells(reading.detail), patch_means(reading.weight), *halves, softness(reading.detail))
+
+    def twin(self) -> Self:
+        """The mirror image, without the skin that was borrowed, which would be the original's own."""
+        seen = (self.seen * (self.seen > 1.3 * MIRROR_TRUST * self.seen[:, ::-1]))[:, ::-1]
+        tones, weight = self.tones[_opposites()], self.tone_weight[_opposites()]
+        return type(self)(mirrored(self.cells), seen, tones, weight, self.softness)
 
 
 def softness(detail: np.ndarray) -> np.ndarray:
