@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from facelib.geometry.mesh import unit
 from facelib.landmarks.networks import DETECTOR, google_network
 from facelib.landmarks.window import Window, exposed
 
@@ -23,6 +24,14 @@ class Detection:
     window: Window
     """From the brows to the chin, upright on the face."""
     log_odds: float
+    turn: float
+    """How far the nose points to the window's left, from -1 to 1 at about 35 degrees."""
+
+    @property
+    def head(self) -> Window:
+        """Where the surface network will want to look. A turned face's box is off centre and seems to lean."""
+        x, y = self.window.to_picture(np.array([0.5 - 0.07 * self.turn, 0.445]))
+        return Window(x, y, 1.5 * self.window.side, self.window.roll + 12 * self.turn)
 
 
 def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> list[Detection]:
@@ -40,7 +49,9 @@ def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> li
         share /= share.sum()
         (x, y), up = window.to_picture(share @ centres[same]), share @ upwards[same]
         roll = window.roll + np.degrees(np.arctan2(-up[0], -up[1]))
-        found.append(Detection(Window(x, y, window.side * (share @ sides[same]), roll), log_odds[best]))
+        side, nose_from_ears = share @ sides[same], share @ (boxes[same, 4] - boxes[same, 6:].mean(1))
+        turn = np.clip(nose_from_ears @ unit(np.array([up[1], -up[0]])) / (0.35 * side), -1, 1)
+        found.append(Detection(Window(x, y, window.side * side, roll), log_odds[best], turn))
         left &= ~same
     return found
 

@@ -21,7 +21,7 @@ from facelib.model.head import head
 CUE_WEIGHT = 0.1
 MIN_CELLS = 120
 """A whole face fills about 400 of the network's cells."""
-SURE_MM, MAX_SPREAD_MM = 1.4, 3.8
+SURE_MM, MAX_SPREAD_MM = 1.8, 3.8
 """The error that the network expects of itself is about 1 on a clear face, and 5 or more on anything else."""
 MIN_SCALE = 0.1
 """In pixels a millimetre: a face about 15 pixels wide."""
@@ -53,12 +53,6 @@ class Face:
         """The error in millimetres that the surface network expects of itself."""
         return float(np.median(self.cues.spread[:, 0]))
 
-    @property
-    def convincing(self) -> bool:
-        if len(self.cues) < MIN_CELLS or self.pose.scale < MIN_SCALE:
-            return False
-        return self.spread < MAX_SPREAD_MM or self.landmarks is not None
-
     def overlaps(self, window: Window) -> bool:
         return np.hypot(window.x - self.window.x, window.y - self.window.y) < 0.35 * self.window.side
 
@@ -74,8 +68,8 @@ def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Face:
 
 
 def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
-    """Face Mesh's opinion too, if the surface network is unsure and both see the same face."""
-    if face.spread < SURE_MM or abs(face.pose.slant) > MESH_SLANT or not models_present():
+    """Face Mesh's opinion too, if both see the same face."""
+    if abs(face.pose.slant) > MESH_SLANT or not models_present():
         return face
     points, log_odds = face_mesh(pixels, window_round(expected_points(face.pose)))
     cues = mesh_cues(points)
@@ -85,18 +79,21 @@ def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
 
 def close_in(pixels: np.ndarray, window: Window) -> Face | None:
     """Look, move the window to where the face seems to be, and look again until it stays put."""
-    for attempt in range(5):
-        face = look(pixels, window, mirror=attempt % 2 == 1)
+    for mirror in (False, True, False, True, False):
+        face = look(pixels, window, mirror=mirror)
         if len(face.cues) < 20 or face.pose.scale < MIN_SCALE / 2:
             return None
         better = window_for(face.pose)
         shift = np.hypot(better.x - window.x, better.y - window.y) / better.side
         turn = abs((better.roll - window.roll + 180) % 360 - 180)
         if shift < 0.06 and abs(np.log(better.side / window.side)) < 0.14 and turn < 14:
-            face = with_landmarks(pixels, face)
-            return face if face.convincing else None
+            break
         window = better
-    return None
+    if len(face.cues) < MIN_CELLS or face.pose.scale < MIN_SCALE:
+        return None
+    if face.spread > SURE_MM:
+        face = with_landmarks(pixels, face)
+    return face if face.spread < MAX_SPREAD_MM or face.landmarks else None
 
 
 def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
@@ -105,7 +102,7 @@ def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
         found = sorted(
             (d for window in windows for d in detect(pixels, window)), key=lambda d: -d.window.side
         )
-        yield [Window(d.window.x, d.window.y, 1.4 * d.window.side, d.window.roll) for d in found]
+        yield [detection.head for detection in found]
         if stage == 0:  # The detector misses many profiles, but in a portrait the head is easy to come by.
             yield from (
                 [Window(width / 2, height / 2, share * min(height, width))] for share in (0.8, 0.55, 1.6)

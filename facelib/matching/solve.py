@@ -18,7 +18,7 @@ def fit_cues(evidence: Sequence[Cues], space: ShapeSpace, start: Pose, *, iterat
     def terms(parameters: np.ndarray) -> list[Term]:
         return [*(term for objective in objectives for term in objective(parameters)), space.cost(parameters)]
 
-    history = minimise(terms, space.start(start), iterations=iterations, tolerance=5e-3)
+    history = minimise(terms, space.start(start), iterations=iterations, tolerance=3e-2)
     last = history[-1].parameters
     residual = np.median(evidence[0].misfit(space.vertices(last), Pose.from_vector(last)))
     return Fit.from_history(space, history, float(residual))

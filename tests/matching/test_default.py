@@ -5,12 +5,26 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from facelib import SAMPLES, Matching, NoFace, Photo, Pose, Refused, match, read_photo
+from facelib import (
+    SAMPLES,
+    FaceMap,
+    Light,
+    Matching,
+    NoFace,
+    Photo,
+    Pose,
+    Refused,
+    match,
+    read_photo,
+    relight,
+)
 from facelib.matching.correction import pin
 from facelib.matching.cues import Cues
 from facelib.matching.solve import fit_cues
 from facelib.matching.space import anyone
 from facelib.model.head import head
+from facelib.synthesis.facemap import filled
+from facelib.synthesis.render import portrait_pose, render
 
 
 def angles(pose):
@@ -77,6 +91,19 @@ def test_no_face_in_a_wall_or_in_noise(grain):
     blotches = np.random.default_rng(grain).normal((205, 160, 135), 30, (grain, grain, 3)).clip(0, 255)
     with pytest.raises(NoFace, match="wall: no face"):
         match(Photo("wall", cv2.resize(blotches.astype(np.uint8), (640, 480))))
+
+
+def test_a_profile_on_a_busy_wall_is_read_as_one(gallery):
+    person, wall = gallery.person("Oak"), np.random.default_rng(0).integers(0, 255, (12, 12, 3), np.uint8)
+    for slant in (-88, 80):
+        texture = relight(
+            FaceMap(filled(person.texture()), person.texture().weight),
+            person.mesh,
+            Light.from_angles(slant / 2, 20, ambient=0.5),
+        )
+        head_alone, mask = render(person.mesh, portrait_pose(slant, 5), texture.colour, (256, 256))
+        pixels = np.where(mask[..., None], 255 * head_alone, cv2.resize(wall, (256, 256))).astype(np.uint8)
+        assert angles(match(Photo("profile", pixels)).pose) == pytest.approx([slant, 5, 0], abs=7)
 
 
 def test_pins_mend_a_bad_fit(sample):
