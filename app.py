@@ -9,13 +9,22 @@ def main() -> None:
     run(
         st.Page("pages/start.py", title="Start", default=True),
         st.Page("pages/upload.py", title="Upload"),
-        st.Page("pages/face_model.py", title="Face model"),
-        st.Page("pages/pose_matching.py", title="Pose matching"),
-        st.Page("pages/synthesis.py", title="Synthesis"),
-        st.Page("pages/recognition.py", title="Recognition"),
-        st.Page("pages/scan.py", title="3D scan"),
-        st.Page("pages/delighting.py", title="Delighting"),
-        st.Page("pages/fisherfaces.py", title="Fisherfaces"),
+        groups={
+            "Lee and Ranganath": [
+                st.Page("pages/face_model.py", title="Face model"),
+                st.Page("pages/pose_matching.py", title="Pose matching"),
+                st.Page("pages/synthesis.py", title="Synthesis"),
+                st.Page("pages/recognition.py", title="Recognition"),
+            ],
+            "Kittler et al.": [
+                st.Page("pages/scan.py", title="3D scan"),
+                st.Page("pages/delighting.py", title="Delighting"),
+                st.Page("pages/fisherfaces.py", title="Fisherfaces"),
+            ],
+            "Beyond": [
+                st.Page("pages/skin.py", title="Skin"),
+            ],
+        },
     )
 
 

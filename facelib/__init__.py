@@ -9,7 +9,8 @@ from typing import Any
 
 _HOMES = {
     "errors": ("FacelibError", "ModelsMissing", "NoFace", "Refused"),
-    "settings": ("Matcher", "Matching", "Method", "Registering", "Delighting"),
+    "settings": ("Matcher", "Matching", "Method", "Registering", "Delighting", "Comparing"),
+    "model.head": ("head",),
     "geometry.pose": ("Pose",),
     "files.photos": ("Photo", "read_photo"),
     "files.samples": ("SAMPLES",),
@@ -17,14 +18,17 @@ _HOMES = {
     "registration.register": ("register",),
     "registration.result": ("Registration",),
     "synthesis.facemap": ("FaceMap",),
+    "synthesis.render": ("portrait_pose",),
     "lighting.light": ("Light", "relight"),
     "lighting.delighting": ("Delit", "delight"),
     "recognition.unlit": ("delight_photo",),
     "matching.fit": ("Fit",),
     "matching.match": ("match",),
     "recognition.person": ("Person",),
-    "recognition.interface": ("Match", "Verdict"),
+    "recognition.interface": ("Match", "Probe", "Verdict"),
     "recognition.gallery": ("Gallery",),
+    "figures.pictures": ("Frame",),
+    "figures.notebook": ("sample_gallery", "sample_person", "sample_probe", "sample_study", "side_by_side"),
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

@@ -21,7 +21,7 @@ from facelib.lighting.light import Light, relight
 from facelib.settings import Delighting
 from facelib.synthesis.render import portrait_pose
 from facelib.ui.answers import probe_of
-from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, recipe
 from facelib.ui.controls import angle, player, slider, sliders, toggles
 from facelib.ui.pickers import choose_shot
 from facelib.ui.sitters import choose_sitter, shapes
@@ -51,6 +51,7 @@ pictures(
     ],
     arrows=True,
 )
+recipe(__file__, "overview")
 sitter = choose_sitter(shot)
 if sitter.synthetic and not shot.synthetic:
     notice("No one is enrolled yet, so the last three parts of this page borrow a sample person.", good=True)
@@ -84,10 +85,14 @@ def stages(name: str, result: Delit, step: int) -> list[Tile]:
     ]
 
 
-@cell("Light and albedo, in turn")
+@cell(
+    "Light and albedo, in turn",
+    r"\mathbf{l} \leftarrow \arg\min_{\mathbf{l}} \sum \big(I - a\, \mathbf{l} \cdot \mathbf{Y}\big)^2"
+    r"\qquad a \leftarrow I \,/\, (\mathbf{l} \cdot \mathbf{Y}) \qquad \text{(algorithm 1)}",
+)
 def rounds() -> None:
-    """Guess the albedo and solve for the light, then divide by the shading for a better albedo (algorithm 1
-    and figure 2). As printed this stalls: the quotient explains the photo under *any* light, so round two
+    """Guess the albedo $a$ and solve for the light, then divide the photo $I$ by the shading for a better
+    albedo (figure 2). As printed this stalls: the quotient explains the photo under *any* light, so round two
     finds nothing left to mend. We hold the albedo's broad changes to the average face's, and keep going."""
     sliders(Delighting, "iterations", order="Order of the harmonics")
     settings = toggles(Delighting, colour="Coloured light", shadows="Cast shadows", symmetry="Symmetry")
@@ -98,7 +103,7 @@ def rounds() -> None:
             pictures([*ours, *theirs], across=4)
 
 
-@cell("Move the light")
+@cell("Move the light", r"I_{\text{new}} = a \; \mathbf{l}_{\text{new}} \cdot \mathbf{Y}(\mathbf{n})")
 def lamp() -> None:
     """With the old light off, any other can go on. Harmonics know only which way the skin faces, so the nose
     throws no shadow. We know the whole shape, and can ask what the lamp sees."""
@@ -187,3 +192,28 @@ def own_shape() -> None:
         "A few photos of one person show the idea and prove nothing. The samples with scans are Alder, "
         "Hazel, Maple, Oak and Willow, and the Upload page takes yours."
     )
+
+
+ending(
+    Try(
+        "Allow only an even light",
+        "With one harmonic and no lamp, the shadow stays in the albedo.",
+        {"delighting-order": 0, "delighting-shadows": False, "delighting-symmetry": False},
+        "rounds",
+    ),
+    Try(
+        "Light it from below",
+        "Only the last picture has the nose's shadow.",
+        {"lamp-up": -50, "lamp-right": 40},
+        "lamp",
+    ),
+    Try(
+        "Take the other side's light",
+        "Another lamp should leave the same albedo.",
+        {"lit-photo": "lit-right-1"},
+    ),
+    breaks="""
+    Skin is not quite matt, so highlights stay behind. Where a photo is black or burnt out there is nothing
+    to recover. And one photo cannot tell dark skin from dim light, so the albedo's overall level is a guess.
+    """,
+)

@@ -7,7 +7,7 @@ from facelib.figures.heads import sub_models
 from facelib.figures.overlays import SUB_MODELS, Part, clay
 from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
-from facelib.ui.cells import Tile, cell, opening, pictures
+from facelib.ui.cells import Tile, Try, cell, ending, opening, pictures
 from facelib.ui.components import viewer
 from facelib.ui.controls import angle, switch, toggle
 from facelib.ui.shaping import choose_shape
@@ -73,3 +73,29 @@ def turning() -> None:
         viewer(sub_models(head().mesh(), tuple(Part), pose), key="turned")
     with flat:
         pictures([Tile(clay(head().mesh(), pose, 600, tuple(Part)), detail="What the camera sees")])
+
+
+ending(
+    Try(
+        "Bend one wave",
+        "A single number widens the jaw and narrows the brow. All three models follow.",
+        {"xi-x211": 14.0},
+        "bending",
+    ),
+    Try(
+        "Keep only the wire frame",
+        "These 100 triangles are all the shape that the paper has.",
+        {"shown": "Wire frame", "skin": False},
+        "bending",
+    ),
+    Try(
+        "Turn to a profile",
+        "Half the curves hide, and the nose becomes the outline.",
+        {"model-slant": 90},
+        "turning",
+    ),
+    breaks="""
+    The model has no hair, beard or glasses, and smooth waves cannot make a crooked nose. Its camera has no
+    perspective, so it misjudges a selfie taken from close by, in which the nose looms large.
+    """,
+)

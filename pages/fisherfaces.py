@@ -8,7 +8,7 @@ from facelib.recognition.interface import Verdict
 from facelib.settings import Method
 from facelib.ui import samples
 from facelib.ui.answers import announce, probe_of
-from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot, verdict
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.controls import menu, slider, switch
 from facelib.ui.discriminating import claim_scores, learnt
 from facelib.ui.jobs import awaited
@@ -18,7 +18,7 @@ from facelib.ui.workspace import workspace
 
 SHOWN, LEADERS = 5, 3
 PLANES = ("Two leaders", "Axes 1 and 2")
-METHODS = (Method.FISHERFACES, Method.SYNTHESIS, Method.EIGENFACES)
+METHODS = (Method.FISHERFACES, Method.SYNTHESIS, Method.EIGENFACES, Method.SKIN)
 
 opening(
     "Fisherfaces and verification",
@@ -41,11 +41,15 @@ leaders = [names.index(name) for name, _ in match.ranking[:LEADERS]]
 announce(match, shot, gallery)
 
 
-@cell("The Fisherfaces", r"W = \arg\max_W \; \lvert W^T S_B W \rvert \,/\, \lvert W^T S_W W \rvert")
+@cell(
+    "The Fisherfaces",
+    r"W = \arg\max_W \; \lvert W^T S_B W \rvert \,/\, \lvert W^T S_W W \rvert \qquad \text{(5)}",
+)
 def axes() -> None:
     """Each is a direction in which the scatter **between** people, $S_B$, is large beside the scatter
     **within** a person, $S_W$. One photo shows no scatter, so we relight and turn each person in 3D. We
-    compare the skin's fine detail: orange spots count for a direction, and blue ones against it."""
+    compare the skin's fine detail: orange spots count for a direction, and blue ones against it. The
+    paper prints this ratio upside down."""
     best = method.space.axes[:SHOWN]
     tiles = [Tile(discriminants.fisherface(axis), f"Fisherface {i}") for i, axis in enumerate(best, 1)]
     pictures(tiles, across=SHOWN)
@@ -95,7 +99,7 @@ def error_rates(judge: Method, threshold: float) -> None:
     first.metric(f"False accepts, {whose}", f"{accepts:.1f}%")
     second.metric(f"False rejects, {whose}", f"{rejects:.1f}%")
     third.metric(f"Equal error rate (at {equal.threshold:.2f}), {whose}", f"{equal.rate:.1f}%")
-    plot(verification.histograms(claims, threshold), key="histograms")
+    plot(verification.histograms(claims, threshold, judge), key="histograms")
     curves = {"ROC curve": verification.roc, "DET curve": verification.det}
     for column, (title, curve) in zip(st.columns(2, gap="large"), curves.items()):
         with column:
@@ -113,15 +117,18 @@ def error_rates(judge: Method, threshold: float) -> None:
 def verify() -> None:
     """Now the photo claims to be someone, and the answer is yes or no. A low threshold lets impostors in,
     and a high one keeps the right people out. The **equal error rate** is where the two errors meet. Try
-    eigenfaces, which have no 3D, to see the two heaps of scores run into each other."""
-    who, how, bar = st.columns([2, 3, 3], gap="medium")
+    eigenfaces, which have no 3D, to see the two heaps of scores run into each other. *Skin* is our own
+    method, and scores in units of chance."""
+    who, how, bar = st.columns([2, 4, 2], gap="medium")
     with who:
-        name = menu("The photo claims to be", names, key=f"claim-{shot.digest}", default=names[leaders[0]])
+        key = f"claim-{shot.digest}" if own else "claim"
+        name = menu("The photo claims to be", names, key=key, default=names[leaders[0]], linked=not own)
     with how:
         judge = switch("Method", METHODS, key="judge", format_func=str.capitalize)
     recogniser, claimed = gallery.recogniser(judge), names.index(name)
     with bar:
-        threshold = slider("Threshold", -0.5, 1.0, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
+        low, high = (-2.0, 12.0) if judge is Method.SKIN else (-0.5, 1.0)
+        threshold = slider("Threshold", low, high, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
     score = workspace().remember((judge, gallery, probe.fit, name), lambda: recogniser.score(probe, claimed))
     answer = Verdict(score, threshold, probe.fit)
     reason = f"As {name} it scores {answer.score:.2f}, and {threshold:.2f} is needed."
@@ -129,3 +136,30 @@ def verify() -> None:
         reason = f"No claim is accepted, because {probe.fit.doubt}."
     verdict("Accepted" if answer.accepted else "Rejected", reason, good=answer.accepted)
     error_rates(judge, threshold)
+
+
+ending(
+    Try(
+        "Make a false claim",
+        "Hazel claims to be Oak. See how far short the score falls.",
+        {"claim": "Oak"},
+        "verify",
+    ),
+    Try(
+        "Open the door",
+        "With the threshold at 0, many impostors get in.",
+        {"threshold-fisherfaces": 0.0},
+        "verify",
+    ),
+    Try(
+        "Do without 3D",
+        "For eigenfaces, no threshold parts the two heaps.",
+        {"judge": "eigenfaces"},
+        "verify",
+    ),
+    breaks="""
+    The axes are learnt from the people who are enrolled, so a stranger may land near any of them, and more
+    easily in a small gallery. They ignore only the changes that we synthesised: light and small errors of
+    pose, but not a smile or ten years.
+    """,
+)

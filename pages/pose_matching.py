@@ -3,26 +3,32 @@
 import streamlit as st
 
 from facelib.errors import FacelibError, ModelsMissing
-from facelib.figures import charts, features
+from facelib.figures import charts, features, surfaces
 from facelib.figures.overlays import Part, clay, with_fit
 from facelib.figures.pictures import Frame
+from facelib.matching.finding import find_faces
 from facelib.matching.fit import Fit
 from facelib.matching.match import match
 from facelib.matching.paper import Features, PaperMatching, find_features, match_paper
 from facelib.settings import Matcher, Matching
 from facelib.ui.answers import probe_of
-from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
 from facelib.ui.controls import current, player, sliders, switch
 from facelib.ui.mending import mend
 from facelib.ui.networks import why_missing
 from facelib.ui.pickers import choose_shot
+from facelib.ui.turntable import turntable
 from facelib.ui.workspace import workspace
 
 MATCHERS = {Matcher.PAPER: "The paper's matcher", Matcher.DEFAULT: "The default matcher"}
 ANGLES = ("slant", "tilt", "roll")
 
 opening(
-    "Pose matching", "Which way is the head turned? We move and bend the model until it lies on the face."
+    "Pose matching",
+    """
+    Which way is the head turned? We move and bend the model until it lies on the face. First comes our
+    default way of finding the face, and then the paper's.
+    """,
 )
 shot = choose_shot()
 if not (probe := probe_of(shot)):
@@ -36,15 +42,53 @@ def seen(settings: PaperMatching) -> Features:
     return remember(key, lambda: find_features(photo, settings, face=shot.face))
 
 
+def need_networks() -> None:
+    if why_missing():
+        raise ModelsMissing("The default matcher cannot run without its networks.")
+
+
 def fit_by(matcher: Matcher) -> Fit:
     if matcher is Matcher.PAPER:
         settings = current(PaperMatching)
         return remember(
             (shot.digest, shot.face, settings), lambda: match_paper(photo, settings, face=shot.face)
         )
-    if why_missing():
-        raise ModelsMissing("it cannot run without its networks.")
+    need_networks()
     return remember((shot.digest, shot.face), lambda: match(photo, Matching(matcher, shot.face)))
+
+
+@cell(
+    "A network that knows the surface",
+    r"E = \sum_i \rho\left(\lVert \Pi(\mathbf{p}_i) - \mathbf{u}_i \rVert \,/\, \sigma_i\right)"
+    r"+ \lVert \xi \rVert^2",
+)
+def network() -> None:
+    r"""For each cell $\mathbf{u}$ of the photo, our own small network says which place $\mathbf{p}$ of the
+    head it shows, and how far off it may be, $\sigma$. We move and bend the head until its places project
+    ($\Pi$) onto their cells. Google's Face Mesh is only a second opinion, for a face that looks roughly at
+    the camera. None of this is in the paper, and neither network knows who anyone is."""
+    need_networks()
+    faces = remember(("found", shot.digest, shot.face), lambda: find_faces(photo.pixels, enough=shot.face))
+    if len(faces) < shot.face:
+        raise FacelibError("The network finds no face here. Try another photo.")
+    face = faces[shot.face - 1]
+    opinion = "it sees the same face" if face.landmarks else "none: turned too far, or it disagrees"
+    pictures(
+        [
+            Tile(surfaces.places(frame, face), "Places", f"{len(face.cues)} cells show a face"),
+            Tile(surfaces.key(face.pose.slant), "The key", "a colour for each place"),
+            Tile(surfaces.doubts(frame, face), "Doubt", f"paler is more; typically {face.spread:.1f} mm"),
+            Tile(surfaces.second_opinion(frame, face), "Face Mesh's opinion", opinion),
+        ]
+    )
+
+
+@cell("From profile to profile")
+def profiles() -> None:
+    """Landmarks hide or slide as a head turns, but some of its surface is always in view. Here a synthetic
+    head is drawn at known slants and found afresh in each picture. Real profiles are harder."""
+    need_networks()
+    pictures(turntable())
 
 
 @cell("Skin, regions and edges", whole_page=True)
@@ -84,8 +128,8 @@ def potentials() -> None:
     whole_page=True,
 )
 def both() -> None:
-    """The paper's matcher minimises these three energies. The default matcher gives the same solver points
-    from a neural network, and so copes with clutter and poor light (figures 5 and 8)."""
+    """The paper's matcher minimises these three energies. The default matcher gives the same solver the
+    surface network's points instead, and so copes with profiles, clutter and poor light (figures 5 and 8)."""
     sliders(PaperMatching, "edge_weight", "colour_weight", "deformation_weight")
     poses = {}
     for column, (matcher, title) in zip(st.columns(2, gap="medium"), MATCHERS.items()):
@@ -93,7 +137,7 @@ def both() -> None:
             try:
                 fit = fit_by(matcher)
             except FacelibError as error:
-                notice(f"{title}: {error}")
+                notice(str(error))
                 continue
             poses[title] = fit.pose
             bare = clay(fit.mesh, frame.from_photo(fit.pose), len(frame.pixels))
@@ -137,3 +181,30 @@ def by_hand() -> None:
     if fit_in_use.doubt:
         notice(f"This fit is doubtful: {fit_in_use.doubt}.")
     mend(shot, fit_in_use)
+
+
+ending(
+    Try(
+        "Turn the head to 50°",
+        "Compare both matchers with the truth in the table.",
+        {"photo": "right-50-1"},
+        "both",
+    ),
+    Try(
+        "Light it from one side",
+        "The paper's matcher takes shadows for dark features and their borders for edges.",
+        {"photo": "lit-left-1"},
+        "regions",
+    ),
+    Try(
+        "Starve it of edges",
+        "A high threshold leaves few edges to pull on the model.",
+        {"papermatching-canny-threshold": 0.3},
+        "regions",
+    ),
+    breaks="""
+    The paper's matcher needs a plain background that is not the colour of skin, and even light. The network
+    does not, but a hand, a mask or a very small face can mislead it. A fit that either one doubts is never
+    enrolled or named until you have mended it.
+    """,
+)

@@ -8,7 +8,7 @@ from facelib.figures.pictures import Frame, dimmed
 from facelib.recognition.by_synthesis import Synthesis
 from facelib.ui import samples
 from facelib.ui.answers import announce, likenesses, probe_of
-from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
 from facelib.ui.controls import switch
 from facelib.ui.jobs import awaited
 from facelib.ui.pickers import (
@@ -104,4 +104,28 @@ def rates() -> None:
                 st.caption("These people were made from our own head model, so real faces are harder.")
 
 
-st.page_link("pages/fisherfaces.py", label="**Another way to recognise: Fisherfaces and verification** →")
+ending(
+    Try(
+        "Take the light away",
+        "Test B cannot copy a side light, so the difference glows. Then choose A.",
+        {"photo": "lit-left-1", "test": "B"},
+        "candidates",
+    ),
+    Try(
+        "Take the 3D away",
+        "Eigenfaces meet a face at 50° with one frontal photo of each person.",
+        {"photo": "left-50-1", "test": "C", "training-photos": 1},
+        "candidates",
+    ),
+    Try(
+        "Give the 3D back",
+        "The same photos, with everyone turned to match.",
+        {"photo": "left-50-1", "training-photos": 1},
+        "candidates",
+    ),
+    breaks="""
+    The whole face is compared at once, so a smile, a fringe or a fit that is slightly off costs as much as
+    being someone else. The paper always names the nearest person. The threshold is ours, and a look-alike
+    can pass it, which is one reason why the Start page answers with the Skin method instead.
+    """,
+)

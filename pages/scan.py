@@ -14,7 +14,7 @@ from facelib.registration.icp import template
 from facelib.registration.trial import Knock, run_trial
 from facelib.registration.variation import variation
 from facelib.settings import Kernel, Registering
-from facelib.ui.cells import Tile, cell, notice, opening, pictures, plot, verdict
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.components import viewer
 from facelib.ui.controls import angle, current, menu, player, slider, sliders, switch, toggle
 from facelib.ui.overruling import overrule
@@ -196,10 +196,34 @@ def morph() -> None:
     names = list(gallery.people)
     left, middle, right = st.columns(3, gap="medium")
     with left:
-        first = gallery.people[menu("From", names, key="morph-from", default="Maple")]
+        first = gallery.people[menu("From", names, key="morph-from", default="Maple", linked=synthetic)]
     with middle:
         share = slider("λ", 0.0, 1.0, 0.5, key="morph", step=0.05)
     with right:
-        second = gallery.people[menu("To", names[::-1], key="morph-to", default="Oak")]
+        second = gallery.people[menu("To", names[::-1], key="morph-to", default="Oak", linked=synthetic)]
     steps = [(0, first.name), (share, f"{share:.0%} of the way"), (1, second.name)]
     pictures(Tile(registrations.morph(first, second, at, view(20)), name) for at, name in steps)
+
+
+ending(
+    Try(
+        "Square the distances",
+        "Without a robust kernel, LM-ICP is dragged off too.",
+        {"scan-kernel": "squared"},
+        "icp",
+    ),
+    Try(
+        "Start far away", "From a quarter turn, ICP may settle in the wrong place.", {"knock-turn": 90}, "icp"
+    ),
+    Try(
+        "Scan only one side",
+        "Stripes show how much of the head is guessed.",
+        {"scan": "Oak/turned.ply", "error-slant": -50},
+        "errors",
+    ),
+    breaks="""
+    Hair, a beard and glasses are surface to a scanner, and may be taken for the head. A smooth cheek has no
+    shape to match by, so points can slide along it while the distance stays small. A scan needs the eyes,
+    nose and mouth to be registered at all.
+    """,
+)

@@ -2,71 +2,80 @@
 
 import streamlit as st
 
-from facelib.figures.overlays import with_fit
 from facelib.figures.pictures import Frame
-from facelib.figures.syntheses import unwrapped
-from facelib.synthesis.sampling import sample
-from facelib.ui import samples
-from facelib.ui.answers import announce, likenesses, probe_of
-from facelib.ui.cells import Tile, cell, opening, pictures
+from facelib.ui import samples, tour
+from facelib.ui.answers import answer, without
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, recipe
+from facelib.ui.controls import toggle
 from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
+from facelib.ui.workspace import workspace
 
-opening(
-    "Who is this?",
-    """
-    A turned head changes a photo more than a different face does. So we fit a 3D head to the photo,
-    turn everyone we know to the same pose, and see who looks most alike.
-    """,
-)
-shot = choose_shot()
-probe = probe_of(shot)
-if probe:
-    gallery = chosen_gallery(samples.FIRST_PHOTOS)
-    match, fit = gallery.rank(probe), probe.fit
-    frame = Frame.of(probe.photo.pixels, fit.pose, size=384)
-    (best,) = likenesses(probe, frame, gallery, match.ranking[:1])
-    pictures(
-        [
-            Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
-            Tile(with_fit(frame, fit), "2. Fit a 3D head", f"turned by {abs(fit.pose.slant):.0f}°"),
-            Tile(
-                unwrapped(sample(probe.photo.pixels, fit.mesh, fit.pose)), "3. Unwrap", "the skin, laid flat"
-            ),
-            Tile(best.synthesis, "4. Synthesise", "each person in this pose"),
-            Tile(best.residual, "5. Compare", "the darkest difference wins"),
-        ],
-        arrows=True,
+CONTENTS = {
+    "Lee and Ranganath, *Pose Invariant Face Recognition by Face Synthesis*": {
+        "face_model": "One head that bends to any face.",
+        "pose_matching": "Laying that head on a photo.",
+        "synthesis": "A person at any pose, in any light.",
+        "recognition": "Who comes nearest, and how often it is right.",
+    },
+    "Kittler and others, *3D Assisted 2D Face Recognition*": {
+        "scan": "Fitting the head to a scan.",
+        "delighting": "Taking the light off a face.",
+        "fisherfaces": "Telling people apart, and checking a claim.",
+    },
+    "Beyond the papers": {"skin": "The method that gave the answer above."},
+}
+
+words, button = st.columns([3, 1], gap="medium", vertical_alignment="center")
+with words:
+    opening(
+        "Who is this?",
+        """
+        A turned head changes a photo more than a different face does. So we fit a 3D head to the photo,
+        lay its skin flat, and look for the same skin among the people we know.
+        """,
     )
-    announce(match, shot, gallery)
-choose_people()
+if button.button("Take the five-minute tour", type="primary", width="stretch"):
+    tour.go_to(1)
+shot, result = choose_shot(), st.container()
+with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+    choose_people()
+    gallery, own = chosen_gallery(samples.FIRST_PHOTOS), own_people_chosen()
+    if shot.synthetic and not own and toggle("Leave this person out of the gallery", False, key="stranger"):
+        gallery = without(gallery, shot.person)
+with result:
+    answer(shot, gallery)
+    if not shot.synthetic and not own:
+        notice("Your photo was compared with the synthetic samples, so “Not enrolled” is right.", good=True)
+        st.page_link("pages/upload.py", label="**Enrol your own people on the Upload page** →")
+recipe(__file__, "answer")
 
 
 @cell("The people we know")
 def people() -> None:
     """Only they can be named. The samples are known from three photos each. Add yourself and your friends on
     the Upload page: one photo each will do."""
-    everyone = list(chosen_gallery(samples.FIRST_PHOTOS).people.values())[:30]
-    detail = "" if own_people_chosen() else "synthetic"
-    faces = {
-        each.name: Frame.of(each.views[0].photo.pixels, each.views[0].fit.pose, size=192) for each in everyone
-    }
-    pictures([Tile(face.pixels, name, detail) for name, face in faces.items()], across=8)
+
+    def tiles() -> list[Tile]:
+        firsts = [(each.name, each.views[0]) for each in list(gallery.people.values())[:30]]
+        detail = "" if own else "synthetic"
+        return [Tile(Frame.of(v.photo.pixels, v.fit.pose, size=192).pixels, n, detail) for n, v in firsts]
+
+    pictures(workspace().remember(("portraits", gallery), tiles), across=8)
 
 
-@cell("How it works")
-def contents() -> None:
-    """The first four pages follow Lee and Ranganath's *Pose Invariant Face Recognition by Face Synthesis*,
-    and the last three Kittler and others' *3D Assisted 2D Face Recognition*."""
-    pages = {
-        "face_model": ("Face model", "One head that bends to any face."),
-        "pose_matching": ("Pose matching", "Laying that head on a photo."),
-        "synthesis": ("Synthesis", "A person at any pose, in any light."),
-        "recognition": ("Recognition", "Who comes nearest, and how often it is right."),
-        "scan": ("3D scan", "Fitting the head to a scan."),
-        "delighting": ("Delighting", "Taking the light off a face."),
-        "fisherfaces": ("Fisherfaces", "Telling people apart, and checking a claim."),
-    }
-    columns = [*st.columns(4, border=True), *st.columns(3, border=True)]
-    for column, (page, (title, summary)) in zip(columns, pages.items()):
-        column.page_link(f"pages/{page}.py", label=f"**{title}** →")
+st.header("How it works", anchor=False)
+for source, pages in CONTENTS.items():
+    st.markdown(source)
+    for column, (page, summary) in zip(st.columns(len(pages), border=True), pages.items()):
+        column.page_link(f"pages/{page}.py", icon=":material/arrow_forward:")
         column.caption(summary)
+
+ending(
+    Try("Turn the head further", "Half the face is hidden. The rest has to speak.", {"photo": "right-50-1"}),
+    Try("Light it from one side", "The shadow vanishes from the fine detail.", {"photo": "lit-left-1"}),
+    Try("Show it a stranger", "With Hazel left out of the gallery, no one fits.", {"stranger": True}),
+    breaks="""
+    Small, blurred or hidden faces leave too little skin to compare. The samples were made from our own head
+    model, so real faces are harder. This is a teaching tool for people who consent, and not a lock.
+    """,
+)

@@ -11,7 +11,7 @@ from facelib.geometry.mesh import Mesh
 from facelib.model.submodels import wire_frame
 from facelib.recognition.by_synthesis import represent
 from facelib.synthesis.export import to_glb
-from facelib.ui.cells import Tile, cell, notice, opening, pictures
+from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures
 from facelib.ui.components import viewer
 from facelib.ui.controls import angle, reset_button, slider, switch, toggle
 from facelib.ui.pickers import choose_person
@@ -112,3 +112,24 @@ def basis() -> None:
         slant = angle("Slant", 60, key="relit-slant")
         with place:
             pictures([Tile(relit(person.mesh, model, mix, slant))])
+
+
+ending(
+    Try(
+        "Use one photo",
+        "The sides of the head turn to stripes: no photo saw them.",
+        {"training-photos": 1},
+        "strip",
+    ),
+    Try(
+        "Use the paper's wire frame",
+        "With 100 triangles, the nose is a wedge and the outline has corners.",
+        {"surface": "Wire frame"},
+        "strip",
+    ),
+    Try("Borrow a light", "Photo 8 was lit from one side, and its light comes along.", {"x-8": 1.0}, "basis"),
+    breaks="""
+    Synthesis can only mix what it has seen: a light that no photo had is out of reach. Hair and glasses are
+    painted flat on the skin, and a fit that is a little off blurs the mean.
+    """,
+)

@@ -5,6 +5,7 @@ import streamlit as st
 from facelib.errors import Refused
 from facelib.recognition import store
 from facelib.ui import intake, roster, samples
+from facelib.ui.answers import answer
 from facelib.ui.cells import cell, notice, opening
 from facelib.ui.controls import YOURS, rerun_with, switch
 from facelib.ui.workspace import workspace
@@ -68,8 +69,25 @@ def who_is_who() -> None:
     people = len(space.gallery.people)
     notice(" ".join([f"People enrolled: {people}.", *counts]), good=people > 0)
     roster.thumbnails(list(space.shots.values()))
+    roster.name_the_rest(space)
     roster.edit_table(space)
-    st.page_link("pages/recognition.py", label="**Next: recognise a new photo** →")
+
+
+@cell("Who is this?", whole_page=True)
+def recognise() -> None:
+    """Try another photo of one of your people, or of someone else. It is compared with everyone above, and is
+    not enrolled."""
+    if not space.gallery.people:
+        notice("Enrol someone first: add a photo at the top of this page, and give it a name.", good=True)
+        return
+    if file := st.file_uploader("A photo to recognise", key=intake.fresh_key("probe")):
+        rerun_with(
+            intake.choosing(keys := intake.take([file], to_enrol=False, only="photo")) | {"tried": keys}
+        )
+    for key in st.session_state.get("tried", [])[-1:]:
+        if key in space.photos:
+            answer(space.photos[key], space.gallery)
+            st.page_link("pages/skin.py", label="**See how it decided** →")
 
 
 @cell("Save and load", whole_page=True)

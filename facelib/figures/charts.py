@@ -11,6 +11,7 @@ from facelib.experiments.table1 import Table
 from facelib.figures.style import BLUE, GREY, INK, ORANGE, SERIES, SKY, VERMILION, WHITE, chart, css, literal
 from facelib.geometry.solver import Step
 from facelib.recognition.interface import Match
+from facelib.settings import Method
 
 TEST_NAMES = {"A": "A: synthesis", "B": "B: mean texture", "C": "C: eigenfaces"}
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
@@ -58,10 +59,14 @@ def mark_threshold(figure: go.Figure, threshold: float) -> go.Figure:
     )
 
 
-def ranking(match: Match, *, most: int = 15) -> go.Figure:
+def score_title(method: Method) -> str:
+    return "Score (units of chance)" if method is Method.SKIN else "Score (1 is a perfect match)"
+
+
+def ranking(match: Match, *, most: int = 15, method: Method = Method.SYNTHESIS) -> go.Figure:
     """The leading scores, and the threshold that the first must pass."""
     leaders = match.ranking[:most]
-    figure = chart("Score (1 is a perfect match)", "Candidate", height=130 + 28 * len(leaders))
+    figure = chart(score_title(method), "Candidate", height=130 + 28 * len(leaders))
     figure.add_bar(
         x=[score for _, score in leaders],
         y=[literal(person) for person, _ in leaders],
@@ -72,7 +77,10 @@ def ranking(match: Match, *, most: int = 15) -> go.Figure:
     )
     mark_threshold(figure, match.threshold)
     lowest = min(0, leaders[-1].score, match.threshold)
-    return figure.update_layout(xaxis_range=[lowest, 1], yaxis={"type": "category", "autorange": "reversed"})
+    highest = max(1, leaders[0].score, 2 * match.threshold if method is Method.SKIN else 0)
+    return figure.update_layout(
+        xaxis_range=[lowest, highest], yaxis={"type": "category", "autorange": "reversed"}
+    )
 
 
 def similarity(results: Results) -> go.Figure:

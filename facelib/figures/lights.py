@@ -37,6 +37,10 @@ class CloseUp:
     def _show(self, texture: np.ndarray) -> np.ndarray:
         return over(as_picture(self._read(texture)), self._cover)
 
+    def laid(self, values: np.ndarray) -> np.ndarray:
+        """Values (size, size) in the atlas, where the photo shows them. They are 0 off the face."""
+        return self._read(values) * self._cover
+
     def skin(self, face: FaceMap) -> np.ndarray:
         return self._show(face.colour)
 

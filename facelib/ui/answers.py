@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from facelib.errors import FacelibError
+from facelib.figures import skins
+from facelib.figures.overlays import with_fit
 from facelib.figures.pictures import Frame
 from facelib.figures.syntheses import Likeness, likeness
 from facelib.recognition.by_synthesis import Sampler, represent
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Candidate, Match, Probe
-from facelib.ui.cells import Tile, pictures, verdict
+from facelib.settings import Comparing, Method
+from facelib.ui.cells import Tile, notice, pictures, verdict
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
@@ -21,23 +25,70 @@ def probe_of(shot: Shot) -> Probe | None:
     return None
 
 
-def announce(match: Match, shot: Shot, gallery: Gallery) -> None:
+def without(gallery: Gallery, name: str) -> Gallery:
+    return workspace().remember(("without", gallery, name), lambda: gallery.without(name))
+
+
+def ranked(gallery: Gallery, probe: Probe, settings: Comparing = Comparing()) -> Match:
+    """By the `skin` method."""
+    key = gallery, probe.fit, settings
+    return workspace().remember(key, lambda: gallery.rank(probe, Method.SKIN, settings))
+
+
+def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comparing()) -> skins.Pairing:
+    key = gallery, probe.fit, name, settings
+    return workspace().remember(key, lambda: skins.Pairing(gallery, probe, name, settings))
+
+
+def announce(
+    match: Match, shot: Shot, gallery: Gallery, method: Method | None = None, *, brief: bool = False
+) -> None:
+    """The answer, and what its score means."""
     best = match.ranking[0]
     if match.fit.doubt:
         verdict("Unsure", f"No name is given, because {match.fit.doubt}. Pose matching can mend the fit.")
         return
     among = f"among {len(match.ranking)} people" if len(match.ranking) > 1 else "and the only one enrolled"
+    score, needed = (
+        f"{each:.{1 if method is Method.SKIN else 2}f}" for each in (best.score, match.threshold)
+    )
     if match.person:
-        words = [f"The most alike {among}: scores {best.score:.2f}, and {match.threshold:.2f} is needed."]
+        words = [f"The most alike {among}: scores {score}, and {needed} is needed."]
     else:
-        words = [f"{best.person} comes nearest with {best.score:.2f}, but {match.threshold:.2f} is needed."]
+        words = [f"{best.person} comes nearest with {score}, but {needed} is needed."]
+    if method is Method.SKIN:
+        words.append("A stranger scores about 0, give or take 1.")
     if any(view.digest == shot.digest for _, view in gallery.enrolments()):
         words.append("This very photo is enrolled, so it is no test.")
     elif shot.synthetic:
         words.append(f"The photo shows {shot.person}, a synthetic person.")
     if bare := [name for name, each in gallery.people.items() if not any(v.shows_skin for v in each.views)]:
         words.append(f"Known by shape alone, and so not compared: {', '.join(bare)}.")
-    verdict(match.person or "No one we know", " ".join(words), good=bool(match.person))
+    verdict(match.person or "Not enrolled", words[0] if brief else " ".join(words), good=bool(match.person))
+
+
+def answer(shot: Shot, gallery: Gallery) -> None:
+    """Who the default method takes the shot for, after a picture of each step that decided it."""
+    if not (probe := probe_of(shot)):
+        return
+    try:
+        match = ranked(gallery, probe)
+        pair = paired(gallery, probe, name := match.ranking[0].person)
+    except FacelibError as error:
+        notice(str(error))
+        return
+    frame, slant = Frame.of(probe.photo.pixels, probe.fit.pose, size=384), probe.fit.pose.slant
+    pictures(
+        [
+            Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
+            Tile(with_fit(frame, probe.fit), "2. Fit a 3D head", f"turned by {abs(slant):.0f}°"),
+            Tile(skins.detail(pair.reading), "3. Read the detail", "creases and pores, laid flat"),
+            Tile(skins.tones(pair.reading, slant)["redness"], "4. Read the tones", "such as redness"),
+            Tile(pair.on_face(), f"5. Is it {name}?", "blue speaks for, orange against"),
+        ],
+        arrows=True,
+    )
+    announce(match, shot, gallery, Method.SKIN)
 
 
 def likenesses(

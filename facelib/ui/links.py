@@ -45,15 +45,20 @@ def arrive() -> None:
 
 def ask(values: Mapping[str, object], *, next_page: bool = False) -> None:
     """Give the linked controls these values when they are next drawn, and the others their defaults."""
-    blanks = dict.fromkeys(st.session_state.get("linked-keys", ()), "")
+    blanks = dict.fromkeys(st.session_state.get("linked-defaults", ()), "")
     texts = {key: as_text(value) for key, value in values.items()}
     st.session_state["asked-next" if next_page else "asked"] = blanks | texts
+    if next_page:
+        st.session_state.pop("last-page", None)  # The next page may be this one, come to afresh.
 
 
 def link(key: str, default: object, parse: Parser) -> None:
     """Tie the control with this key to the address. Call just before drawing it."""
     state = st.session_state
-    state.setdefault("linked-keys", set()).add(key)
+    defaults = state.setdefault("linked-defaults", {})
+    if defaults.get(key, default) != default and state.get(key) == defaults[key]:
+        state[key] = default  # A control that was left alone follows its default.
+    defaults[key] = default
     if key in state.get("asked", ()):
         try:
             state[key] = parse(state["asked"].pop(key))

@@ -9,6 +9,7 @@ import streamlit as st
 from facelib.files.collections import tidy_name
 from facelib.settings import Matching
 from facelib.ui.cells import Tile, pictures
+from facelib.ui.controls import YOURS, rerun_with
 from facelib.ui.networks import best_matcher
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import Workspace
@@ -41,6 +42,23 @@ def apply_edits(space: Workspace, table: pd.DataFrame) -> bool:
 
 def show_table(shots: Sequence[Shot]) -> None:
     st.dataframe(_table({shot.digest: shot for shot in shots}).drop(columns="Remove"), hide_index=True)
+
+
+def name_the_rest(space: Workspace) -> None:
+    """A phone's file names say nothing of who is in them, and a table is slow to fill in."""
+    numbers = {key: number for number, key in enumerate(space.shots, 1)}
+    unnamed = [key for key, shot in space.shots.items() if shot.fit and shot.to_enrol and not shot.person]
+    if not unnamed:
+        return
+    with st.form(f"naming-{space.revision}"), st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect(
+            "These photos need a name", unnamed, unnamed, format_func=lambda key: f"No. {numbers[key]}"
+        )
+        name = tidy_name(st.text_input("They show", placeholder="A name"))
+        if st.form_submit_button("Enrol them", type="primary") and name:
+            space.shots |= {key: replace(space.shots[key], person=name) for key in chosen}
+            space.commit()
+            rerun_with({"people": YOURS})
 
 
 def edit_table(space: Workspace) -> None:

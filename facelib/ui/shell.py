@@ -1,5 +1,8 @@
 """What surrounds every page: the navigation, the style, and news of the networks and the gallery."""
 
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
 import streamlit as st
 from PIL import Image
 from streamlit.navigation.page import StreamlitPage
@@ -8,7 +11,7 @@ from facelib.figures.overlays import clay
 from facelib.landmarks.networks import models_present
 from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
-from facelib.ui import samples
+from facelib.ui import samples, tour
 from facelib.ui.cells import notice
 from facelib.ui.components import WEB, follow_scroll
 from facelib.ui.controls import prepare_controls
@@ -36,13 +39,19 @@ def _news() -> None:
         )
 
 
-def run(*pages: StreamlitPage) -> None:
-    page = st.navigation(list(pages), position="top")
+def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) -> None:
+    """Show the page that is asked for. The `pages` have a link each, and the `groups` a menu each."""
+    page = st.navigation({"": list(pages), **groups}, position="top")
     st.set_page_config(f"{page.title} · facelib", _icon(), layout="wide")
     st.html(WEB / "style.css")
     prepare_controls(page.title)
     with st.container():  # Always there, so that news does not shift the page and restart its 3D views.
         _news()
         follow_scroll()
+        tour.guide(page.url_path or "start")
     samples.warm_up(best_matcher())
     page.run()
+    lessons = list(chain(*groups.values()))
+    if page in lessons[:-1]:
+        following = lessons[lessons.index(page) + 1]
+        st.page_link(following, label=f"**Next: {following.title}** →")

@@ -8,7 +8,7 @@ export default function ({ data }) {
   const timer = setInterval(() => {
     const target = document.querySelector(data.target);
     target?.scrollIntoView({ block: "start" });
-    quiet = document.querySelector("[data-test-script-state=notRunning]") ? quiet + 1 : 0;
+    quiet = target && document.querySelector("[data-test-script-state=notRunning]") ? quiet + 1 : 0;
     if (quiet > 6 || window.facelibScrolled !== data.turn) stop();
   }, 100);
   for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, stop, { once: true });

@@ -1,0 +1,27 @@
+"""A sample head drawn from profile to profile, and what the surface network makes of each picture."""
+
+from facelib.figures import surfaces
+from facelib.figures.pictures import Frame
+from facelib.figures.syntheses import portrait, whole_texture
+from facelib.matching.finding import find_faces
+from facelib.settings import Matcher
+from facelib.ui import samples
+from facelib.ui.cells import Tile
+from facelib.ui.jobs import once
+from facelib.ui.pickers import FIRST_PERSON
+
+SLANTS = (90, 60, 30, 0, -30, -60, -90)
+
+
+@once
+def turntable() -> list[Tile]:
+    person = samples.person(FIRST_PERSON, samples.FIRST_PHOTOS, Matcher.DEFAULT)
+    texture, tiles = whole_texture(person.texture(), marked=False), []
+    for slant in SLANTS:
+        frame, title = Frame.of(portrait(person.mesh, texture, slant), size=320), f"Drawn at {slant}°"
+        if faces := find_faces(frame.pixels):
+            found = f"found at {round(faces[0].pose.slant)}°"
+            tiles.append(Tile(surfaces.places(frame, faces[0]), title, found))
+        else:
+            tiles.append(Tile(frame.pixels, title, "not found"))
+    return tiles

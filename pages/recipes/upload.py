@@ -1,0 +1,19 @@
+import facelib
+from facelib.figures import overlays
+
+photos = facelib.SAMPLES / "photos"
+gallery = facelib.Gallery()  # Or a folder with a subfolder for each person: Gallery.from_folder("people")
+gallery = gallery.enrol("Ada", photos / "Alder/train-01.jpg", photos / "Alder/train-02.jpg")
+gallery = gallery.enrol("Bob", photos / "Oak/train-01.jpg")
+
+# %% who_is_who
+views = [view for _, view in gallery.enrolments()]
+facelib.side_by_side(*(overlays.with_fit(facelib.Frame.of(v.photo.pixels, v.fit.pose), v.fit) for v in views))
+
+# %% recognise
+match = gallery.identify(photos / "Oak/left-25-1.jpg")
+print(match.person or "not enrolled", match.ranking)
+
+# %% save_and_load
+gallery.save("people.gallery")
+print(list(facelib.Gallery.load("people.gallery").people))
