@@ -102,3 +102,78 @@ class Comparing:
     colour: bool = setting(True, "Compare where the face is redder or yellower than its own average.")
     roughness: bool = setting(True, "Compare where the skin is rough or smooth, as with stubble.")
     cohort: bool = setting(True, "Discount what everyone in the gallery has in common with the photo.")
+
+
+class Basis(StrEnum):
+    NONE = "none"
+    PHOTOS = "photos"
+    SHADINGS = "shadings"
+    BOTH = "both"
+
+
+@dataclass(frozen=True)
+class Synthesising:
+    """How `synthesis` and `mean-texture`, the paper's tests A and B, work."""
+
+    wire_frame: bool = setting(False, "Use the paper's 100 flat triangles, and not the dense mesh.")
+    own_shape: bool = setting(True, "Give each person their own shape, and not the generic head's.")
+    basis: Basis = setting(
+        Basis.BOTH, "What test A relights with: the photos' deviations (eq. 9), smooth shadings, or both."
+    )
+
+
+class Split(StrEnum):
+    LISTED = "listed"
+    FRONTAL = "frontal"
+    SPREAD = "spread"
+    FIRST = "first"
+    RANDOM = "random"
+
+
+class Vary(StrEnum):
+    NOTHING = "nothing"
+    TRAINING = "training"
+    GALLERY = "gallery"
+    SLANT = "slant"
+    LIGHT = "light"
+    REPOSED = "reposed"
+    RELIT = "relit"
+    RESOLUTION = "resolution"
+    BLUR = "blur"
+    NOISE = "noise"
+    JPEG = "jpeg"
+    OCCLUSION = "occlusion"
+    POSE_ERROR = "pose-error"
+    MATCHER = "matcher"
+    MESH = "mesh"
+    SHAPE = "shape"
+    BASIS = "basis"
+    DELIGHTING = "delighting"
+    ORDER = "order"
+    DIMENSIONS = "dimensions"
+    SCORE = "score"
+    DETAIL = "detail"
+    SLIDE = "slide"
+    COLOUR = "colour"
+    ROUGHNESS = "roughness"
+    COHORT = "cohort"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A question to put to some people's photos. The same one always gets the same answer."""
+
+    vary: Vary = setting(Vary.NOTHING, "The one thing to vary.")
+    methods: tuple[Method, ...] = setting(tuple(Method), "The methods to compare.")
+    split: Split = setting(
+        Split.LISTED,
+        "Which photos train: those listed in the protocol (with none, as for spread), the most frontal, "
+        "a spread of poses and lights, the first by name, or a random draw. The rest test.",
+    )
+    training: int = setting(
+        0, "The most training photos a person. 0 is all those listed, or half, up to 10.", 0, 20
+    )
+    tests: int = setting(0, "The most test photos a person, drawn at random. 0 is all.", 0, 50)
+    gallery: int = setting(0, "The most people, drawn at random. 0 is all.", 0, 50)
+    matcher: Matcher = setting(Matcher.DEFAULT, "How the head is fitted to each photo.")
+    seed: int = setting(0, "Decides every random draw.")

@@ -1,41 +1,101 @@
-"""The command that runs a protocol."""
+"""The command that runs an experiment."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from facelib.cli.report import Report, progress_bar
-from facelib.cli.shared import (
-    Json,
-    MatcherOption,
-)
-from facelib.settings import Matcher, Matching, Method
+from facelib.cli.shared import Json, MatcherOption
+from facelib.errors import Refused
+from facelib.settings import Experiment, Matcher, Method, Split, Vary
+
+if TYPE_CHECKING:
+    from facelib.experiments.sweep import Run
+
+HELP = {field.name: field.metadata["help"] for field in fields(Experiment)}
+FACTORS = f"{HELP['vary']} One of: {', '.join(Vary)}."
+
+
+def _print_rates(run: "Run", report: Report) -> None:
+    from facelib.experiments.export import summary
+
+    for point in run.points:
+        line = summary(point)
+        if run.experiment.vary == Vary.NOTHING:
+            line = {"method": point.method, "group": point.level} | {n: line[n] for n in ("probes", "rate")}
+            report.result(line, *line.values())
+        else:
+            cells = [line[name] for name in ("method", "level", "probes", "rate", "low", "high")]
+            report.result({"vary": run.experiment.vary} | line | {"synthetic": bool(run.caveats)}, *cells)
+
+
+def _save(run: "Run", report: Report, rates: Path | None, answers: Path | None, page: Path | None) -> None:
+    from facelib.experiments.export import answers_table, as_csv, rates_table
+    from facelib.files.photos import write_bytes
+
+    def html() -> bytes:
+        from facelib.figures.report import report
+
+        return report(run)
+
+    makers = (lambda: as_csv(rates_table(run)), lambda: as_csv(answers_table(run)), html)
+    for path, make in zip((rates, answers, page), makers):
+        try:
+            if path and run.points:
+                write_bytes(path, make())
+        except Refused as refusal:
+            report.refusal(refusal.name, refusal.reason)
 
 
 def evaluate(
-    protocol: Annotated[Path, typer.Argument(metavar="PROTOCOL.csv")],
+    source: Annotated[Path, typer.Argument(metavar="PROTOCOL.csv|FOLDER|ZIP")],
     method: Annotated[list[Method] | None, typer.Option(help="May be repeated. By default all.")] = None,
+    vary: Annotated[Vary, typer.Option(help=FACTORS, metavar="FACTOR")] = Vary.NOTHING,
+    table1: Annotated[bool, typer.Option("--table1", help="Make Lee and Ranganath's Table 1.")] = False,
+    split: Annotated[Split, typer.Option(help=HELP["split"])] = Split.LISTED,
+    training: Annotated[int, typer.Option(help=HELP["training"], min=0)] = 0,
+    tests: Annotated[int, typer.Option(help=HELP["tests"], min=0)] = 0,
+    gallery: Annotated[int, typer.Option(help=HELP["gallery"], min=0)] = 0,
     matcher: MatcherOption = Matcher.DEFAULT,
+    seed: Annotated[int, typer.Option(help=HELP["seed"], min=0)] = 0,
+    csv: Annotated[Path | None, typer.Option(help="Write the rates to this CSV file.")] = None,
+    answers: Annotated[Path | None, typer.Option(help="Write each probe's answer to this CSV file.")] = None,
+    page: Annotated[Path | None, typer.Option("--report", help="Write a report to this HTML file.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Measure rank-1 rates on a table with the columns file, person, role and, if wanted, group."""
-    from facelib.experiments.study import Study
-    from facelib.files.protocols import read_protocol
+    """Measure rank-1 rates on a folder, a ZIP or a table with the columns file, person, role and group."""
+    from facelib.experiments.sweep import sweep
+    from facelib.experiments.table1 import as_table1
+    from facelib.files.protocols import read_rows
+    from facelib.files.samples import SAMPLES
 
-    with progress_bar("Fitting") as advance:
-        study = Study.of(read_protocol(protocol), Matching(matcher), advance)
-    with Report(as_json, "method", "group", "probes", "rate (%)") as report:
-        for refusal in study.refusals:
+    files = [path.resolve() for path in (source, csv, answers, page) if path]
+    if len(set(files)) < len(files):
+        raise typer.BadParameter("the source and each file to write must have different paths")
+    if table1 and (method or training or vary != Vary.NOTHING):
+        raise typer.BadParameter("--table1 sets --method, --vary and --training itself")
+    experiment = Experiment(vary, tuple(method or Method), split, training, tests, gallery, matcher, seed)
+    if table1:
+        experiment = as_table1(experiment)
+
+    synthetic = files[0].is_relative_to(SAMPLES.resolve())
+    with progress_bar("Evaluating") as advance:
+        run = sweep(
+            read_rows(source), experiment, progress=advance, source=files[0].name, synthetic=synthetic
+        )
+
+    plain = experiment.vary == Vary.NOTHING
+    columns = (
+        ["group", "probes", "rate (%)"] if plain else [experiment.vary, "probes", "rate (%)", "from", "to"]
+    )
+    with Report(as_json, "method", *columns) as report:
+        for refusal in run.refusals:
             report.refusal(refusal.name, refusal.reason)
-        for chosen in method or Method:
-            with progress_bar(chosen) as advance:
-                results = study.run(chosen, advance)
-            for group, count in [(None, len(results.cases)), *results.groups.items()]:
-                line: dict[str, object] = {
-                    "method": chosen,
-                    "group": group or "all",
-                    "probes": count,
-                    "rate": round(results.rate(group), 2),
-                }
-                report.result(line, *line.values())
+        for failed, reason in run.failures:
+            report.refusal(str(source), f"{failed} could not run. {reason}")
+        for caveat in run.caveats:
+            typer.echo(caveat, err=True)
+        _print_rates(run, report)
+        _save(run, report, csv, answers, page)

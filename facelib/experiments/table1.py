@@ -1,7 +1,11 @@
 """Lee and Ranganath's Table 1: the recognition rate against the number of training photos."""
 
-from facelib.experiments.study import Progress, Study, quietly
-from facelib.settings import Method
+from dataclasses import replace
+
+from facelib.experiments.progress import Progress, part, quietly
+from facelib.experiments.results import score
+from facelib.experiments.study import Study, prepare
+from facelib.settings import Experiment, Method, Vary
 
 TESTS = {"A": Method.SYNTHESIS, "B": Method.MEAN_TEXTURE, "C": Method.EIGENFACES}
 COUNTS = (1, 3, 7, 9, 10)
@@ -17,14 +21,23 @@ PAPER: Table = {
 """As printed, on the authors' own 15 people."""
 
 
+def counts_up_to(most: int) -> list[int]:
+    """The table's numbers of photos, as far as people have them."""
+    return sorted({most, *(count for count in COUNTS if count < most)})
+
+
+def as_table1(experiment: Experiment = Experiment()) -> Experiment:
+    """The experiment that gives the table, with this one's people and split."""
+    return replace(experiment, vary=Vary.TRAINING, methods=tuple(TESTS.values()), training=COUNTS[-1])
+
+
 def table1(study: Study, progress: Progress = quietly) -> Table:
     """The same table for a study, as far as its people have photos."""
-    most = max((len(person.views) for person in study.gallery.people.values()), default=1)
-    counts = sorted({min(count, most) for count in COUNTS})
+    studies = {count: study.with_photos(count) for count in counts_up_to(min(study.most_photos, COUNTS[-1]))}
+    cells = [(test, count) for test in TESTS for count in studies]
+    prepare([(studies[count].gallery, TESTS[test], None) for test, count in cells], part(progress, 0, 20))
+    results = score([studies[count].task(TESTS[test]) for test, count in cells], part(progress, 20, 100))
     table: Table = {test: {} for test in TESTS}
-    for done, count in enumerate(counts, 1):
-        smaller = study.with_photos(count)
-        for test, method in TESTS.items():
-            table[test][count] = smaller.run(method).rate()
-        progress(done, len(counts))
+    for (test, count), each in zip(cells, results):
+        table[test][count] = each.rate()
     return table

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from facelib.errors import Refused
 from facelib.files.archives import MAX_FILE_BYTES, check_count, is_clutter, unzip
+from facelib.files.datasets import Conditions, is_part, is_stray, published
 from facelib.files.photos import PHOTO_SUFFIXES, Photo, decode_photo, read_bytes
 from facelib.files.scans import SCAN_SUFFIXES, Scan, decode_scan
 from facelib.files.scans.companions import Companions
@@ -32,6 +33,7 @@ class Entry:
     """Empty when neither folder nor file name says who it is."""
     companions: Companions = field(default_factory=dict, repr=False, compare=False)
     """The files in which a scan may find its materials and textures."""
+    conditions: Conditions = Conditions()
 
     @property
     def suffix(self) -> str:
@@ -74,7 +76,9 @@ def tidy_name(name: str) -> str:
 
 
 def _name_in(stem: str) -> str:
-    """`ada_lovelace_02` names a person, and `IMG_0042` does not."""
+    """`ada_lovelace_02` names a person and so does `subject7_02`, but `IMG_0042` does not."""
+    if numbered := re.fullmatch(r"((?:s|p|id|subject|person)?_?\d{1,3})[_-]\d{1,3}", stem, re.IGNORECASE):
+        return numbered[1].replace("_", " ")
     name = re.split(r"[\s_.(-]*\d", stem)[0].replace("_", " ")
     return "" if re.fullmatch(_DEVICE_NAMES, name, re.IGNORECASE) else name
 
@@ -101,24 +105,42 @@ def _photos_and_scans(entries: list[Entry]) -> list[Entry]:
     return [replace(e, companions=near(e.path)) if e.is_scan else e for e in wanted if e.path not in textures]
 
 
-def label(entries: Iterable[Entry]) -> list[Entry]:
-    """The photos and scans among `entries`, each with its person.
-
-    Folders that wrap everything are passed over. The next folder down names the person, and a file
-    beside those folders is named by the start of its own name. If all files share one folder and their
-    names do not tell several people apart, that folder is the person.
-    """
-    wanted = _photos_and_scans([entry for entry in entries if not is_clutter(entry.path)])
-    paths = [PurePosixPath(entry.path) for entry in wanted]
+def _by_folders(entries: list[Entry]) -> list[Entry]:
+    paths = [PurePosixPath(entry.path) for entry in entries]
     depth = _wrapping_depth(paths)
     names = [p.parts[depth] if len(p.parts) > depth + 1 else _name_in(p.stem) for p in paths]
     flat = all(len(path.parts) == depth + 1 for path in paths)
     numbered = all(name and re.search(r"\d", path.stem) for name, path in zip(names, paths))
     if depth and flat and not (numbered and len(set(names)) > 1):
         names = [paths[0].parts[depth - 1]] * len(paths)
-    return sorted(
-        (replace(e, person=tidy_name(name)) for e, name in zip(wanted, names)), key=lambda e: e.path
-    )
+    return [replace(entry, person=tidy_name(name)) for entry, name in zip(entries, names)]
+
+
+def _opened(entry: Entry) -> list[Entry]:
+    """The entry itself or, if it is a ZIP that a public set comes in, the files in it."""
+    if not is_part(entry.path):
+        return [entry]
+    inside = unpack(entry.path, entry.read())
+    return [replace(file, path=f"{entry.path[: -len('.zip')]}/{file.path}") for file in inside]
+
+
+def label(entries: Iterable[Entry]) -> list[Entry]:
+    """The photos and scans among `entries`, each with its person.
+
+    A public set's own names are understood: see `datasets`. Otherwise folders that wrap everything are
+    passed over. The next folder down names the person, and a file beside those folders is named by the
+    start of its own name. If all files share one folder and their names do not tell several people apart,
+    that folder is the person.
+    """
+    files = [file for entry in entries if not is_clutter(entry.path) for file in _opened(entry)]
+    wanted = _photos_and_scans([file for file in files if not (is_clutter(file.path) or is_stray(file.path))])
+    labelled = [
+        replace(entry, person=known.person, conditions=known.conditions)
+        if (known := published(entry.path))
+        else entry
+        for entry in _by_folders(wanted)
+    ]
+    return sorted(labelled, key=lambda entry: entry.path)
 
 
 def unpack(name: str, source: bytes | Path) -> list[Entry]:
@@ -126,20 +148,22 @@ def unpack(name: str, source: bytes | Path) -> list[Entry]:
     return [Entry(path, read) for path, read in unzip(name, source).items()]
 
 
-def read_collection(source: str | PathLike[str]) -> list[Entry]:
-    """The labelled photos and scans in a folder or a ZIP that has a subfolder for each person."""
+def files_in(source: str | PathLike[str]) -> list[Entry]:
+    """The files in a folder or a ZIP, not yet labelled."""
     root = Path(source)
     if not root.exists():
         raise Refused(str(source), "no such file or directory")
-    if root.is_dir():
-        files = [path for path in root.rglob("*") if path.is_file()]
-        check_count(str(source), files)
-        entries = [
-            Entry(file.relative_to(root).as_posix(), partial(read_bytes, file, MAX_FILE_BYTES))
-            for file in files
-        ]
-    else:
-        entries = unpack(str(source), root)
-    if not (labelled := label(entries)):
+    if not root.is_dir():
+        return unpack(str(source), root)
+    files = [path for path in root.rglob("*") if path.is_file()]
+    check_count(str(source), files)
+    return [
+        Entry(file.relative_to(root).as_posix(), partial(read_bytes, file, MAX_FILE_BYTES)) for file in files
+    ]
+
+
+def read_collection(source: str | PathLike[str]) -> list[Entry]:
+    """The labelled photos and scans in a folder or a ZIP: a subfolder for each person, or a public set."""
+    if not (labelled := label(files_in(source))):
         raise Refused(str(source), "holds no photos or scans")
     return labelled

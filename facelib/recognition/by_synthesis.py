@@ -12,16 +12,23 @@ Only luminance is used. The departures from the print:
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import cv2
+import numba
 import numpy as np
 
 from facelib.geometry.mesh import Anchors
-from facelib.model.atlas import atlas
+from facelib.matching.fit import Fit
+from facelib.matching.own_shape import with_shape
+from facelib.model.atlas import atlas, rasterise_flat
+from facelib.model.head import head
+from facelib.model.submodels import wire_frame
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
+from facelib.settings import Basis, Synthesising
 from facelib.synthesis.facemap import deviations, weighted_mean
 from facelib.synthesis.sampling import at_resolution, look_up, projected_area
 
@@ -30,12 +37,42 @@ DAMPING = 1e-4
 BLACK = 0.04
 """Added before the logarithm, so that noise in the darks stays small."""
 MIRROR_TRUST = 0.3
+SHADINGS = 7
+"""One even light, and the six smooth ones."""
 
 
 @cache
 def texels() -> Anchors:
     """The paper's N texture points: the texels of a small atlas that lie on the face."""
     return atlas(SIZE).texels[atlas(SIZE).face.ravel()]
+
+
+@cache
+def _under_wire_frame() -> tuple[np.ndarray, Anchors]:
+    """Which of the dense head's vertices the wire frame covers, and where on its triangles they lie."""
+    wire, uv, size = wire_frame(), np.zeros((len(head().mean), 2)), 512
+    uv[head().triangles] = head().uv
+    flat = rasterise_flat(wire.uv, wire.triangles, size)
+    columns, rows = (uv * size).astype(int).clip(0, size - 1).T
+    covered = flat.mask[rows, columns]
+    return covered, Anchors(wire.triangles[flat.index[rows, columns]], flat.weights[rows, columns])[covered]
+
+
+def simplified(fit: Fit, settings: Synthesising) -> Fit:
+    """The fit with the generic head's shape, or pressed flat onto the wire frame, if the settings say so."""
+    if not settings.own_shape:
+        fit = with_shape(fit, head().mean)
+    if settings.wire_frame:
+        (covered, places), shape = _under_wire_frame(), fit.shape.copy()
+        shape[covered] = places.on(wire_frame().points.on(shape))
+        fit = replace(fit, shape=shape)
+    return fit
+
+
+def as_modelled(person: Person, settings: Synthesising) -> Person:
+    """The person with every fit `simplified`."""
+    views = tuple(replace(view, fit=simplified(view.fit, settings)) for view in person.views)
+    return Person(person.name, views)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +97,8 @@ def represent(person: Person) -> Representation:
     mean, seen = weighted_mean(textures, weights), np.minimum(2 * weights.sum(0), 1)
     trust = np.stack([seen, MIRROR_TRUST * (1 - seen) * seen[:, ::-1]])
     mean = weighted_mean(np.stack([mean, mean[:, ::-1]]), trust)
-    basis = deviations(textures, weights)
-    return Representation(texels().on(person.shape), mean[face], basis[:, face], trust.sum(0)[face])
+    basis = np.ascontiguousarray(deviations(textures, weights)[:, face])
+    return Representation(texels().on(person.shape), mean[face], basis, trust.sum(0)[face])
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,39 +119,70 @@ class Sampler:
 
     def __init__(self, probe: Probe) -> None:
         mesh, grey = probe.fit.mesh, cv2.cvtColor(probe.photo.pixels, cv2.COLOR_RGB2GRAY)
-        grey, self.pose = at_resolution(grey, probe.fit.pose, SIZE / 220)
+        grey, pose = at_resolution(grey, probe.fit.pose, SIZE / 220)
         self.luminance = grey.astype(np.float32) / 255
-        self.weight = projected_area(mesh, self.pose, texels(), grey.shape)
-        self.expression = texels().on(mesh.vertices - probe.fit.shape)
+        self.weight = projected_area(mesh, pose, texels(), grey.shape)
+        self.projection = pose.matrix[:2].T.astype(np.float32)
+        self.shift = pose.project(texels().on(mesh.vertices - probe.fit.shape))[:, :2].astype(np.float32)
+        """Where each point falls, but for the person's shape: the probe's place and its expression."""
         self.shadings = (
             texels().on(np.c_[np.ones(len(mesh.vertices)), mesh.normals, mesh.vertices / 100]).T.copy()
         )
+        self._grams: dict[Representation, np.ndarray] = {}
 
-    def compare(self, person: Representation, *, use_basis: bool = True) -> Comparison:
-        """Equations 11 and 12: the mix of a person's textures that comes nearest to the probe."""
-        sampled = look_up(self.luminance, self.pose.project(person.points + self.expression)[None, :, :2])[0]
-        light, basis = (self.shadings, person.basis) if use_basis else (self.shadings[:1], person.basis[:0])
-        rows, weight = (
-            np.vstack([light, person.mean, basis, np.log(sampled + BLACK)]),
-            self.weight * person.known,
-        )
-        gram = ((rows * weight) @ rows.T).astype(float) / (weight.sum() + 1e-9)
+    def read(self, person: Representation) -> np.ndarray:
+        """(N,), the probe's luminance where this person's texture points would fall."""
+        return look_up(self.luminance, (person.points @ self.projection + self.shift)[None])[0]
 
-        def explain(count: int) -> tuple[np.ndarray, float]:
-            """Least squares for the probe, which is the last row, by the first `count` rows."""
-            damping = np.diag(np.where(np.arange(count) > len(light), DAMPING, 1e-7))
-            solution = np.linalg.solve(gram[:count, :count] + damping, gram[:count, -1])
-            return solution, gram[-1, -1] - solution @ gram[:count, -1]
+    def _rows(self, person: Representation) -> np.ndarray:
+        return np.vstack([self.shadings, person.mean, person.basis, np.log(self.read(person) + BLACK)])
 
-        (solution, error), (_, by_light_alone) = explain(len(rows) - 1), explain(len(light))
-        contrast = solution[len(light)]
-        score = (
-            np.sqrt(np.clip(1 - error / by_light_alone, 0, 1))
-            if contrast > 0 and by_light_alone > 1e-5
-            else 0
-        )
-        synthesised = np.exp((solution.astype(np.float32) @ rows[:-1]).clip(None, 0.1)) - BLACK
-        return Comparison(sampled, synthesised, weight, solution[len(light) + 1 :], float(score))
+    def solve(self, person: Representation, basis: Basis) -> tuple[np.ndarray, float]:
+        """Equations 11 and 12: the mix of shadings, mean and deviations nearest the probe, and its score."""
+        if person not in self._grams:  # Tests A and B solve different parts of the same normal equations.
+            self._grams[person] = _gram(self._rows(person), self.weight * person.known)
+        shadings = SHADINGS if basis in (Basis.SHADINGS, Basis.BOTH) else 1
+        photos = len(person.basis) if basis in (Basis.PHOTOS, Basis.BOTH) else 0
+        mix, error = _explain(self._grams[person], np.r_[:shadings, SHADINGS : SHADINGS + 1 + photos])
+        _, by_light_alone = _explain(self._grams[person], np.arange(shadings))
+        if not (mix[SHADINGS] > 0 and by_light_alone > 1e-5):
+            return mix, 0
+        return mix, min(max(1 - error / by_light_alone, 0), 1) ** 0.5
+
+    def compare(self, person: Representation, *, use_basis: bool | Basis = True) -> Comparison:
+        """The same, with the synthesis that the mix makes."""
+        basis = use_basis if isinstance(use_basis, Basis) else Basis.BOTH if use_basis else Basis.NONE
+        mix, score = self.solve(person, basis)
+        synthesised = np.exp((mix.astype(np.float32) @ self._rows(person)[:-1]).clip(None, 0.1)) - BLACK
+        weight = self.weight * person.known
+        return Comparison(self.read(person), synthesised, weight, mix[SHADINGS + 1 :], score)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _gram(rows: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The weighted mean of the product of every two rows."""
+    gram = np.empty((len(rows), len(rows)))
+    for i in range(len(rows)):
+        weighted = rows[i] * weight
+        for j in range(i + 1):
+            total = np.float32(0)
+            for n in range(len(weight)):
+                total += weighted[n] * rows[j, n]
+            gram[i, j] = gram[j, i] = total
+    return gram / (weight.sum() + 1e-9)
+
+
+@numba.njit(cache=True, nogil=True)
+def _explain(gram: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, float]:
+    """Least squares for the probe, which is the last row, by the `used` rows: the mix and its error."""
+    damping = np.diag(np.where(used > SHADINGS, DAMPING, 1e-7))
+    mix = np.zeros(len(gram) - 1)
+    mix[used] = np.linalg.solve(gram[used][:, used] + damping, gram[-1][used])
+    return mix, gram[-1, -1] - (mix * gram[-1, :-1]).sum()
+
+
+_samplers = WeakKeyDictionary[Probe, dict[tuple[bool, bool], Sampler]]()
+"""An experiment shows one probe to many galleries, and reads it once."""
 
 
 class Synthesis(Recogniser):
@@ -123,12 +191,21 @@ class Synthesis(Recogniser):
     threshold = 0.7
     use_basis = True
 
-    def __init__(self, people: Sequence[Person]) -> None:
-        self.people = [person.derived(represent) for person in people]
+    def __init__(self, people: Sequence[Person], settings: Synthesising = Synthesising()) -> None:
+        self.settings, self.basis = settings, settings.basis if self.use_basis else Basis.NONE
+        plain = settings.own_shape and not settings.wire_frame
+        self.modelled = [person if plain else person.derived(as_modelled, settings) for person in people]
+        self.people = [person.derived(represent) for person in self.modelled]
+
+    def sampler(self, probe: Probe) -> Sampler:
+        known, key = _samplers.setdefault(probe, {}), (self.settings.own_shape, self.settings.wire_frame)
+        if key not in known:
+            known[key] = Sampler(Probe(probe.photo, simplified(probe.fit, self.settings)))
+        return known[key]
 
     def scores(self, probe: Probe) -> np.ndarray:
-        sampler = Sampler(probe)
-        return np.array([sampler.compare(person, use_basis=self.use_basis).score for person in self.people])
+        sampler = self.sampler(probe)
+        return np.array([sampler.solve(person, self.basis)[1] for person in self.people], float)
 
 
 class MeanTexture(Synthesis):

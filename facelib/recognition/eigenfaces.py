@@ -5,6 +5,7 @@ paper took from the skin region. Every component is kept and the nearest photo w
 """
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -18,6 +19,9 @@ from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 
 SIZE, SIDE_MM = 48, 190
+
+_probe_faces = WeakKeyDictionary[Probe, np.ndarray]()
+"""An experiment shows one probe to many galleries, and cuts it out once."""
 
 
 def normalised_face(photo: Photo, fit: Fit) -> np.ndarray:
@@ -44,7 +48,9 @@ class Eigenfaces(Recogniser):
 
     def scores(self, probe: Probe) -> np.ndarray:
         """The correlation with each person's nearest photo."""
-        face = normalised_face(probe.photo, probe.fit) - self.mean
+        if probe not in _probe_faces:
+            _probe_faces[probe] = normalised_face(probe.photo, probe.fit)
+        face = _probe_faces[probe] - self.mean
         coefficients = self.eigenfaces @ face
         # The distance from face space is the same for everyone. It leaves the ranking, and exposes strangers.
         outside = face @ face - coefficients @ coefficients

@@ -1,0 +1,106 @@
+"""Whose photos an experiment is put to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from facelib.errors import NoFace
+from facelib.experiments.bench import Known
+from facelib.files.collections import Entry, unpack
+from facelib.files.datasets import is_part
+from facelib.files.protocols import Row, read_protocol, rows_among
+from facelib.recognition.views import View
+from facelib.settings import Matching
+from facelib.ui import samples
+from facelib.ui.cells import notice
+from facelib.ui.controls import SAMPLES, YOURS, switch
+from facelib.ui.jobs import once
+from facelib.ui.networks import best_matcher
+from facelib.ui.scan_shots import ScanShot
+from facelib.ui.shots import Shot
+from facelib.ui.workspace import workspace
+
+FILES, FOLDER = "A ZIP or protocol", "A folder"
+KEY = "lab-people"
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    rows: Sequence[Row] = field(repr=False)
+    known: Known = lambda entry, settings: None
+    synthetic: bool = False
+
+
+def _view_of(shot: Shot) -> View:
+    if not shot.view:
+        raise NoFace(shot.name, shot.problem)
+    return shot.view
+
+
+@once
+def _sample_source(names: tuple[str, ...]) -> Source:
+    def known(entry: Entry, settings: Matching) -> View:
+        return _view_of(samples.shot(entry.person, PurePosixPath(entry.path).stem, settings.matcher))
+
+    def wanted(row: Row) -> bool:
+        person, photo = row.entry.person, PurePosixPath(row.entry.path).stem
+        return person in names and photo in samples.photos(person, row.role)
+
+    rows = list(filter(wanted, read_protocol(samples.PROTOCOL)))
+    return Source("the synthetic samples", rows, known, synthetic=True)
+
+
+def sample_source() -> Source:
+    return _sample_source(tuple(samples.names()))
+
+
+def _own() -> Source | None:
+    """What is on the Upload page, with the fits that it has there, mended ones too."""
+    space, matcher = workspace(), best_matcher()
+    usable = [*space.photos.values(), *(scan for scan in space.scans.values() if scan.enrolled)]
+    shots = {Entry(s.name, partial(bytes, s.data), s.person): s for s in usable if s.person}
+    if not shots:
+        notice("Nothing of yours is here yet. Add three photos of each of a few people on the Upload page.")
+        st.page_link("pages/upload.py", label="**Upload photos** →")
+        return None
+
+    def known(entry: Entry, settings: Matching) -> View | None:
+        shot = shots[entry]
+        return _view_of(shot) if isinstance(shot, ScanShot) or settings.matcher == matcher else None
+
+    roles = {True: "enrol", False: "probe"} if any(not shot.to_enrol for shot in shots.values()) else {}
+    return Source("your uploads", [Row(e, roles.get(s.to_enrol, "")) for e, s in shots.items()], known)
+
+
+def _sent(folder: bool) -> Source | None:
+    """Files that are for this page alone. They are not fitted until an experiment needs them."""
+    sent = st.file_uploader(
+        "A subfolder for each person, names such as `ada_01.jpg`, or the London Set, Pointing'04, Yale B or "
+        "AT&T as published. A protocol (a CSV table of `file, person, role`) must come with its photos.",
+        accept_multiple_files="directory" if folder else True,
+        key=f"lab-files-{folder}",
+    )
+    if not sent:
+        return None
+
+    def source() -> Source:
+        files = []
+        for file in (Entry(each.name, each.getvalue) for each in sent):
+            whole_set = file.suffix == ".zip" and "/" not in file.path and not is_part(file.path)
+            files += unpack(file.path, file.read()) if whole_set else [file]
+        title = sent[0].name.split("/")[0] if folder or len(sent) == 1 else f"{len(sent)} files"
+        return Source(title, rows_among(files, title))
+
+    return workspace().remember(("lab", *(each.file_id for each in sent)), source)
+
+
+def choose_source() -> Source | None:
+    """None if the choice has no photos yet. The page then says what to do."""
+    choice = switch("People", [SAMPLES, YOURS, FILES, FOLDER], key=KEY, linked=False)
+    if choice == SAMPLES:
+        return sample_source()
+    return _own() if choice == YOURS else _sent(folder=choice == FOLDER)

@@ -1,0 +1,149 @@
+"""What-if experiments, on the samples or on a visitor's own people."""
+
+import streamlit as st
+
+from facelib.experiments.export import answers_table, as_csv, rates_table
+from facelib.experiments.sweep import Point, Run
+from facelib.experiments.table1 import PAPER, TESTS
+from facelib.figures import charts, experiments
+from facelib.figures.report import report
+from facelib.settings import Experiment, Method, Vary
+from facelib.ui.cells import Try, cell, ending, notice, opening, plot
+from facelib.ui.lab import looking, running
+from facelib.ui.lab.asking import choose_experiment, values_for
+from facelib.ui.lab.sources import choose_source
+
+lab = running.lab()
+opening("Experiments", "Change one thing, keep the rest the same, and count how often each method is right.")
+
+
+@cell("Ask a question", whole_page=True)
+def question() -> None:
+    """A test photo never trains, not even as a copy under another name. No photo is fitted twice."""
+    if source := choose_source():
+        running.buttons(lab, source, choose_experiment(source))
+
+
+with st.container():  # Always there, so that the bar does not shift what is below.
+    running.follow(lab)
+
+
+def show_rates(run: Run) -> None:
+    @cell(
+        "How often is it right?",
+        r"\text{rate} = \frac{\sum_p \text{right}_p}{\sum_p \text{tests}_p}"
+        r"\qquad \text{(§4.3), over people } p \text{ drawn again 2,000 times}",
+        whole_page=True,
+    )
+    def rates() -> None:
+        """One person's photos tend to succeed or fail together, so each 95% confidence interval comes from
+        drawing *people* again. Where two intervals overlap widely, the difference may be luck."""
+        looking.show_problems(run)
+        if not run.points:
+            return
+        notice(" ".join([looking.describe(run), run.factor.about, *run.caveats]), good=True)
+        plot(experiments.curves(run), key="curves")
+        looking.show_table(experiments.rates_by_level(run))
+        if run.experiment.vary == Vary.TRAINING:
+            st.caption("The paper's Table 1, on 15 other, real people. Compare the order, not the figures.")
+            looking.show_table({experiments.NAMES[TESTS[test]]: row for test, row in PAPER.items()})
+
+
+def show_details(run: Run) -> None:
+    chosen: list[Point] = []
+
+    @cell("Where are the mistakes?", whole_page=True)
+    def mistakes() -> None:
+        """On the left is the rate at each pose, and on the right, who was taken for whom. A photo in which
+        no face was found counts as a mistake."""
+        chosen.append(point := looking.choose_point(run))
+        scope = f"{lab.count}-{run.points.index(point)}"
+        st.fragment(lambda: looking.show_cases(point, looking.pick_cases(point.results, scope), scope))()
+
+    @cell("Near misses and false alarms")
+    def ranks() -> None:
+        """At the level chosen above. The **CMC** asks how far down the ranking the right person is. For the
+        **ROC**, every test photo claims to be everyone, and a threshold trades true accepts for false."""
+        points = run.at(chosen[0].level)
+        left, right = st.columns(2, gap="large")
+        with left:
+            plot(experiments.cmc(points), key="cmc")
+        with right:
+            if any(point.claims for point in points.values()):
+                plot(experiments.roc(points), key="roc")
+            else:
+                notice("An ROC needs two people, and a well-fitted test photo of one of them.")
+
+    @cell("Who resembles whom")
+    def similarity() -> None:
+        """The mean score of each person's test photos against everyone, by the method chosen above. A bright
+        square off the diagonal is a mistake waiting to happen."""
+        plot(charts.similarity(chosen[0].results), key="similarity")
+
+
+def show_keeping(run: Run) -> None:
+    @cell("Compare two runs", whole_page=True)
+    def compare() -> None:
+        """Pin this run, change something and run again. The pinned run is dotted."""
+        pinned = lab.pinned
+        with st.container(horizontal=True):
+            st.button("Pin this run", on_click=lab.pin, args=(run,), disabled=pinned is run)
+            st.button("Unpin", on_click=lab.pin, args=(None,), disabled=not pinned)
+        if pinned is run:
+            notice("This run is pinned. Now run another.", good=True)
+        elif pinned:
+            changes = {name: (was, run.settings[name]) for name, was in pinned.settings.items()}
+            words = [f"{name} was {was}, and is {now}" for name, (was, now) in changes.items() if was != now]
+            notice(f"Since the pinned run: {'; '.join(words) or 'no setting has changed'}.", good=True)
+            if pinned.experiment.vary == run.experiment.vary:
+                plot(experiments.curves(run, pinned), key="compared")
+                return
+            for column, title, each in zip(st.columns(2), ("Pinned", "Latest"), (pinned, run)):
+                with column:
+                    st.subheader(title, anchor=False)
+                    plot(experiments.curves(each), key=f"compared-{title}")
+
+    @cell("Take it away")
+    def export() -> None:
+        """The report is one HTML file with the charts, the settings and the seed, and it works offline.
+        These files hold names and numbers, but no photos."""
+        pinned = None if lab.pinned is run else lab.pinned
+        files = {
+            "The report": ("report.html", lambda: report(run, pinned)),
+            "The rates as CSV": ("rates.csv", lambda: as_csv(rates_table(run))),
+            "Every answer as CSV": ("answers.csv", lambda: as_csv(answers_table(run))),
+        }
+        with st.container(horizontal=True):
+            for label, (name, make) in files.items():
+                st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+
+
+if lab.run:
+    show_rates(lab.run)
+if lab.run and lab.run.points:
+    show_details(lab.run)
+    show_keeping(lab.run)
+
+ending(
+    Try(
+        "Turn the fit wrong",
+        "The head is turned away from where the matcher put it. Methods that lean on 3D fall the fastest.",
+        values_for(Experiment(Vary.POSE_ERROR, tuple(TESTS.values()), training=1, tests=8, gallery=8)),
+    ),
+    Try(
+        "Blur the photos",
+        "`skin` reads pores and creases, and eigenfaces read only broad shapes. Who has more to lose?",
+        values_for(Experiment(Vary.BLUR, (Method.EIGENFACES, Method.SKIN), training=1, tests=4, gallery=8)),
+    ),
+    Try(
+        "Take away the basis",
+        "With no basis, test A is test B. Which helps more: the photos' own deviations, or smooth shadings?",
+        values_for(Experiment(Vary.BASIS, (Method.SYNTHESIS,), training=3, gallery=8)),
+    ),
+    breaks="""
+    A few people give wide intervals, and a small gallery is easy: with two, a coin is right half the time.
+    Photos from one sitting share their hair, clothes and camera, which flatters every method. So do synthetic
+    people and copies, which are drawn with the very head model that the methods fit. And if you try many
+    settings on the same test photos and keep the best, its rate is no longer a fair test.
+    """,
+)
