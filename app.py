@@ -23,6 +23,7 @@ def main() -> None:
             ],
             "Beyond": [
                 st.Page("pages/skin.py", title="Skin"),
+                st.Page("pages/experiments.py", title="Experiments"),
             ],
         },
     )

@@ -147,8 +147,8 @@ ending(
     ),
     Try(
         "Open the door",
-        "With the threshold at 0, many impostors get in.",
-        {"threshold-fisherfaces": 0.0},
+        "With the threshold below 0, many impostors get in.",
+        {"threshold-fisherfaces": -0.2},
         "verify",
     ),
     Try(

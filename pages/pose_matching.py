@@ -6,7 +6,7 @@ from facelib.errors import FacelibError, ModelsMissing
 from facelib.figures import charts, features, surfaces
 from facelib.figures.overlays import Part, clay, with_fit
 from facelib.figures.pictures import Frame
-from facelib.matching.finding import find_faces
+from facelib.matching.finding import find_faces, with_landmarks
 from facelib.matching.fit import Fit
 from facelib.matching.match import match
 from facelib.matching.paper import Features, PaperMatching, find_features, match_paper
@@ -65,14 +65,17 @@ def fit_by(matcher: Matcher) -> Fit:
 def network() -> None:
     r"""For each cell $\mathbf{u}$ of the photo, our own small network says which place $\mathbf{p}$ of the
     head it shows, and how far off it may be, $\sigma$. We move and bend the head until its places project
-    ($\Pi$) onto their cells. Google's Face Mesh is only a second opinion, for a face that looks roughly at
-    the camera. None of this is in the paper, and neither network knows who anyone is."""
+    ($\Pi$) onto their cells. Google's Face Mesh is only a second opinion, asked when our network is unsure
+    of a face that looks roughly at the camera. None of this is in the paper, and neither network knows who
+    anyone is."""
     need_networks()
     faces = remember(("found", shot.digest, shot.face), lambda: find_faces(photo.pixels, enough=shot.face))
     if len(faces) < shot.face:
         raise FacelibError("The network finds no face here. Try another photo.")
-    face = faces[shot.face - 1]
-    opinion = "it sees the same face" if face.landmarks else "none: turned too far, or it disagrees"
+    used = faces[shot.face - 1].landmarks
+    face = with_landmarks(photo.pixels, faces[shot.face - 1])
+    agrees = "it agrees, and was used" if used else "it agrees, but was not needed"
+    opinion = agrees if face.landmarks else "none: turned too far, or it disagrees"
     pictures(
         [
             Tile(surfaces.places(frame, face), "Places", f"{len(face.cues)} cells show a face"),

@@ -114,13 +114,13 @@ ending(
     Try(
         "Take the 3D away",
         "Eigenfaces meet a face at 50° with one frontal photo of each person.",
-        {"photo": "left-50-1", "test": "C", "training-photos": 1},
+        {"photo": "right-50-1", "test": "C", "training-photos": 1},
         "candidates",
     ),
     Try(
-        "Give the 3D back",
-        "The same photos, with everyone turned to match.",
-        {"photo": "left-50-1", "training-photos": 1},
+        "Know too little",
+        "From one photo, even test A is lost at 50°. Raise the number of photos until it is not.",
+        {"photo": "right-50-1", "training-photos": 1},
         "candidates",
     ),
     breaks="""

@@ -70,7 +70,8 @@ def detail() -> None:
 def sliding() -> None:
     r"""No fit is exact, and a mole that lands two millimetres off matches nothing. So each patch $p$ may
     slide by $\mathbf{s}$, at a small cost, to where it correlates best. For the right person, neighbouring
-    patches slide together. For a stranger they scatter."""
+    patches slide together. For a stranger they scatter. The samples fit so well that they need no slide,
+    so try it on real photos."""
     whole, close = st.columns([2, 3], gap="large", vertical_alignment="center")
     with close:
         patch = pair.telling(slider("Patch, the most telling first", 1, 40, 1, key="patch"))
@@ -132,7 +133,10 @@ def stranger() -> None:
 
 ending(
     Try(
-        "Forbid the slide", "Patches must match where they lie, and the score falls.", {"comparing-slide": 0}
+        "Do without the detail",
+        "The tones alone say far less, and the score falls.",
+        {"comparing-detail": False},
+        "evidence",
     ),
     Try(
         "Look at the wrong person",

@@ -22,7 +22,10 @@ CONTENTS = {
         "delighting": "Taking the light off a face.",
         "fisherfaces": "Telling people apart, and checking a claim.",
     },
-    "Beyond the papers": {"skin": "The method that gave the answer above."},
+    "Beyond the papers": {
+        "skin": "The method that gave the answer above.",
+        "experiments": "Ask your own what-ifs.",
+    },
 }
 
 words, button = st.columns([3, 1], gap="medium", vertical_alignment="center")

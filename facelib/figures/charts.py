@@ -73,6 +73,7 @@ def ranking(match: Match, *, most: int = 15, method: Method = Method.SYNTHESIS) 
         orientation="h",
         marker_color=[css(BLUE if person == match.person else GREY) for person, _ in leaders],
         texttemplate="%{x:.2f}",
+        insidetextanchor="start",  # Clear of the threshold's line.
         hoverinfo="skip",
     )
     mark_threshold(figure, match.threshold)

@@ -81,6 +81,6 @@ def scores(candidates: Mapping[str, Mapping[Score, float]], threshold: float) ->
     lowest = min(min(each.values()) for each in candidates.values())
     return mark_threshold(figure, threshold).update_layout(
         showlegend=False,
-        xaxis_range=[lowest - 0.25 if lowest < 0 else 0, 1.15],
+        xaxis_range=[lowest - 0.45 if lowest < 0 else 0, 1.5],
         yaxis={"type": "category", "autorange": "reversed"},
     )

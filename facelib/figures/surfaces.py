@@ -12,7 +12,7 @@ from facelib.matching.finding import Face
 from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
 
-FULL_SPREAD_MM = 6
+FULL_SPREAD_MM = 3
 LEFT_COLOUR, RIGHT_COLOUR = np.array([0.1, 0.6, 1]), np.array([1, 0.6, 0.05])
 
 

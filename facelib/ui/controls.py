@@ -58,7 +58,7 @@ def switch(
 ) -> T:
     """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
     _choose(key, options, default, linked)
-    return st.segmented_control(label, options, required=True, **_kept(key), **look)
+    return st.segmented_control(label, options, required=True, wrap=True, **_kept(key), **look)
 
 
 def several(label: str, options: Sequence[T], default: Sequence[T], *, key: str, **look: Any) -> list[T]:

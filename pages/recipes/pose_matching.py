@@ -6,7 +6,7 @@ probe = facelib.sample_probe("Hazel", "left-25-1")
 photo, frame = probe.photo, facelib.Frame.of(probe.photo.pixels, probe.fit.pose)
 
 # %% network
-face = finding.find_faces(photo.pixels)[0]
+face = finding.with_landmarks(photo.pixels, finding.find_faces(photo.pixels)[0])
 facelib.side_by_side(
     surfaces.places(frame, face),
     surfaces.key(face.pose.slant),

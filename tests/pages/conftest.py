@@ -1,9 +1,12 @@
+from concurrent.futures import wait
+
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from facelib.files.samples import APP, SAMPLES
-from facelib.ui import samples
+from facelib.ui import discriminating, samples, scan_pickers
+from facelib.ui.jobs import awaited
 
 
 class Visitor:
@@ -49,7 +52,10 @@ class Visitor:
 
 
 def every_training_photo_and_a_few_probes(name, role, photos=samples.photos):
-    return photos(name, role) if role == "enrol" else ["front-1", "left-25-1", "lit-right-1"]
+    lessons_ask_for = ["left-50-1", "right-50-1", "lit-left-1"] * (name == "Hazel")
+    return (
+        photos(name, role) if role == "enrol" else ["front-1", "left-25-1", "lit-right-1", *lessons_ask_for]
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +66,17 @@ def three_samples_and_no_gallery_file(monkeypatch):
     monkeypatch.delenv("FACELIB_GALLERY", raising=False)
     # As `st.App` does for the real server. Otherwise AppTest runs a page without `app.py`.
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+
+
+@pytest.fixture
+def finished_jobs(monkeypatch):
+    def finished(job, label, **_):
+        wait([job.outcome])
+        return awaited(job, label)
+
+    monkeypatch.setattr("facelib.ui.jobs.awaited", finished)
+    for module in (discriminating, scan_pickers):
+        monkeypatch.setattr(module, "awaited", finished)
 
 
 @pytest.fixture

@@ -53,8 +53,10 @@ def test_pose_matching_finds_the_true_slant_and_follows_its_sliders(visitor):
     assert found == pytest.approx([truth] * len(found), abs=10)
     threshold = visitor.app.slider(key="papermatching-canny-threshold")
     threshold.set_value(threshold.max)
-    skin, _, edges = pictures(visitor.run())[:3]
-    assert skin == before[0] and edges != before[2]
+    skin, _, edges = pictures(visitor.run())[11:14]
+    assert skin == before[11] and edges != before[13]
+    drawn = re.findall(r"Drawn at (-?\d+)°</b><span>found at (-?\d+)°", visitor.html)
+    assert len(drawn) == 7 and all(abs(int(truth) - int(slant)) < 12 for truth, slant in drawn)
 
 
 def test_a_fit_corrected_by_hand_serves_the_other_pages_of_that_visitor_only(visit):

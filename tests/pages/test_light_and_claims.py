@@ -2,26 +2,14 @@
 
 import json
 import re
-from concurrent.futures import wait
 
 import pytest
 
 from facelib.files.samples import SAMPLES
-from facelib.ui import discriminating, scan_pickers
-from facelib.ui.jobs import awaited
 
 ADA = {"ada_1.jpg": "Hazel/train-01", "ada_2.jpg": "Hazel/train-08"}
 
-
-@pytest.fixture(autouse=True)
-def pages_wait_for_their_jobs(monkeypatch):
-    def finished(job, label, **_):
-        wait([job.outcome])
-        return awaited(job, label)
-
-    monkeypatch.setattr("facelib.ui.jobs.awaited", finished)
-    for module in (discriminating, scan_pickers):
-        monkeypatch.setattr(module, "awaited", finished)
+pytestmark = pytest.mark.usefixtures("finished_jobs")
 
 
 def picture(visitor, title):

@@ -15,7 +15,7 @@ from facelib.ui.networks import why_missing
 TWO = {"ada_1.jpg": "Hazel/train-01", "ada_2.jpg": "Hazel/train-02", "bob_1.jpg": "Oak/train-01"}
 BLANK = encode_picture(np.full((200, 200, 3), 128, np.uint8))
 PAGES = ("start", "face_model", "pose_matching", "synthesis", "recognition", "upload")
-PAGES += ("delighting", "fisherfaces")
+PAGES += ("delighting", "fisherfaces", "skin")
 
 
 def counts(gallery):
@@ -51,7 +51,9 @@ def test_one_bad_file_never_loses_the_rest(visitor):
     assert "no face found" in visitor.html
 
 
-@pytest.mark.parametrize("page", ["start", "pose_matching", "recognition", "delighting", "fisherfaces"])
+@pytest.mark.parametrize(
+    "page", ["start", "pose_matching", "recognition", "delighting", "fisherfaces", "skin"]
+)
 def test_a_picture_without_a_face_gets_no_name(visitor, page):
     visitor.enrol(TWO).open(page).send({"wall.png": BLANK})
     assert visitor.html.count("<strong>") == visitor.html.count("<strong>No face</strong>") == 1
@@ -78,7 +80,7 @@ def test_a_name_stays_text(visitor):
     name = "<b>x</b> =1+1 *x* :red[x] ![](http://x) $x$"
     visitor.app.text_input[0].set_value(name)
     visitor.run().send({"IMG_1.jpg": "Oak/train-01"})
-    for page in ("start", "synthesis", "recognition", "delighting", "fisherfaces", "upload"):
+    for page in ("start", "synthesis", "recognition", "delighting", "fisherfaces", "skin", "upload"):
         assert "<b>x</b> =" not in visitor.open(page).html
         assert not any("=1+1" in text.value for text in [*visitor.app.markdown, *visitor.app.caption])
     assert escape(name) in visitor.html

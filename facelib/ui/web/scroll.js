@@ -1,5 +1,12 @@
 // Brings a cell into view, and keeps it there until the page above it has finished growing.
 
+function show(target) {
+  target.scrollIntoView({ block: "start" });
+  // On a short screen, a cell's figure matters more than its heading.
+  if (target.matches("[class*=st-key-cell-]"))
+    target.querySelector(".pictures, .viewer")?.scrollIntoView({ block: "nearest" });
+}
+
 export default function ({ data }) {
   if (window.facelibScrolled === data.turn) return;
   window.facelibScrolled = data.turn;
@@ -7,7 +14,7 @@ export default function ({ data }) {
   const stop = () => clearInterval(timer);
   const timer = setInterval(() => {
     const target = document.querySelector(data.target);
-    target?.scrollIntoView({ block: "start" });
+    if (target) show(target);
     quiet = target && document.querySelector("[data-test-script-state=notRunning]") ? quiet + 1 : 0;
     if (quiet > 6 || window.facelibScrolled !== data.turn) stop();
   }, 100);
