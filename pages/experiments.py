@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from facelib.errors import FacelibError
 from facelib.experiments.export import answers_table, as_csv, rates_table
 from facelib.experiments.sweep import Point, Run
 from facelib.experiments.table1 import PAPER, TESTS
@@ -14,35 +15,33 @@ from facelib.ui.lab.asking import choose_experiment, values_for
 from facelib.ui.lab.sources import choose_source
 
 lab = running.lab()
-opening("Experiments", "Change one thing, keep the rest the same, and count how often each method is right.")
-
-
-@cell("Ask a question", whole_page=True)
-def question() -> None:
-    """A test photo never trains, not even as a copy under another name. No photo is fitted twice."""
-    if source := choose_source():
-        running.buttons(lab, source, choose_experiment(source))
-
-
+opening(
+    "Experiments",
+    """
+    Change one thing, keep the rest the same, and count how often each method is right. A test photo never
+    trains, not even as a copy under another name, and no photo is fitted twice.
+    """,
+)
+with st.container():
+    try:
+        if source := choose_source():
+            running.buttons(lab, source, choose_experiment(source))
+    except FacelibError as error:
+        notice(str(error))
 with st.container():  # Always there, so that the bar does not shift what is below.
     running.follow(lab)
 
 
 def show_rates(run: Run) -> None:
-    @cell(
-        "How often is it right?",
-        r"\text{rate} = \frac{\sum_p \text{right}_p}{\sum_p \text{tests}_p}"
-        r"\qquad \text{(§4.3), over people } p \text{ drawn again 2,000 times}",
-        whole_page=True,
-    )
+    @cell("How often is it right?", whole_page=True)
     def rates() -> None:
-        """One person's photos tend to succeed or fail together, so each 95% confidence interval comes from
-        drawing *people* again. Where two intervals overlap widely, the difference may be luck."""
+        r"""The rate is $\text{right} / \text{tested}$, as in Lee and Ranganath's §4.3. One person's photos
+        succeed or fail together, so each 95% confidence interval comes from drawing *people* again."""
         looking.show_problems(run)
         if not run.points:
             return
-        notice(" ".join([looking.describe(run), run.factor.about, *run.caveats]), good=True)
         plot(experiments.curves(run), key="curves")
+        notice(" ".join([looking.describe(run), run.factor.about, *run.caveats]), good=True)
         looking.show_table(experiments.rates_by_level(run))
         if run.experiment.vary == Vary.TRAINING:
             st.caption("The paper's Table 1, on 15 other, real people. Compare the order, not the figures.")

@@ -64,7 +64,7 @@ def curves(run: Run, pinned: Run | None = None) -> go.Figure:
         figure.add_scatter(
             x=[places[point.level] + (number - (len(series) - 1) / 2) * apart for point in points],
             y=value,
-            error_y={"array": high - value, "arrayminus": value - low, "color": css(COLOURS[method], 0.5)},
+            error_y={"array": high - value, "arrayminus": value - low, "color": css(COLOURS[method], 0.6)},
             text=[f"{literal(level_name(point.level))}: {point.rate}" for point in points],
             hoverinfo="text+name",
             mode="markers" if named else "lines+markers",
@@ -95,8 +95,8 @@ def roc(points: Mapping[Method, Point]) -> go.Figure:
             allowed = np.geomspace(100 / len(point.claims.impostor), 100, 150)
             passed = 100 - rejects[np.searchsorted(accepts, allowed + 1e-9) - 1]
             figure.add_scatter(x=allowed, y=passed.round(1), mode="lines", line_shape="hv", **_look(method))
-    axis = {"type": "log", "tickvals": [0.001, 0.01, 0.1, 1, 10, 100], "tickformat": "g"}
-    return figure.update_layout(xaxis=axis, yaxis_range=[-3, 104])
+    axis = {"type": "log", "tickvals": [0.001, 0.01, 0.1, 1, 10, 100], "tickformat": "~g"}
+    return figure.update_layout(xaxis=axis | {"autorangeoptions": {"include": 110}}, yaxis_range=[-3, 104])
 
 
 def _grid(figure: go.Figure, columns: Sequence[str], rows: Sequence[str], cells: list[tuple]) -> go.Figure:
@@ -133,6 +133,7 @@ def _grid(figure: go.Figure, columns: Sequence[str], rows: Sequence[str], cells:
         yaxis=axis(rows, [len(rows) - 0.5, -0.5]),
         showlegend=False,
         margin_t=10,
+        hoverdistance=40,
     )
 
 
@@ -141,9 +142,9 @@ def _height(results: Results) -> int:
 
 
 def pose_map(results: Results) -> go.Figure:
-    """The rate at each slant and tilt. Each square lies where the nose points in the picture."""
+    """The rate at each slant and tilt. Blue is above 50%, and orange below."""
     found = rates.pose_map(results)
-    slants, tilts = sorted({s for s, _ in found}, reverse=True), sorted({t for _, t in found})
+    slants, tilts = sorted({s for s, _ in found}), sorted({t for _, t in found})
     cells = []
     for (slant, tilt), cases in found.items():
         share = results.hits[cases].mean()

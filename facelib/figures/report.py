@@ -31,7 +31,8 @@ def _table(columns: dict, *, header: bool = True) -> str:
 def _figures(figures: dict[str, go.Figure]) -> str:
     """Side by side, each under its title."""
     parts = (
-        _tag("h3", title) + figure.to_html(CONFIG, include_plotlyjs=False, full_html=False)
+        _tag("h3", title)
+        + figure.update_yaxes(title_standoff=18).to_html(CONFIG, include_plotlyjs=False, full_html=False)
         for title, figure in figures.items()
     )
     return f'<div class="figures">{"".join(f"<div>{part}</div>" for part in parts)}</div>'

@@ -55,18 +55,20 @@ def choose_experiment(source: Source) -> Experiment:
             "Methods", list(COLOURS), OPENING.methods, key="lab-methods", format_func=NAMES.get
         )
     sizes = []
-    for column, name in zip(st.columns(3, gap="medium"), SIZES):
-        with column:
-            sizes.append(_size(name, source))
-    first, second, third = st.columns(3, gap="medium")
-    with first:
-        split = controls.menu(
-            "Which photos train", list(Split), key="lab-split", words=SPLITS.__getitem__, linked=True
-        )
-    with second:
-        matcher = controls.switch("Matcher", list(Matcher), key="lab-matcher", default=best_matcher())
-    with third:
-        seed = controls.seed()
+    with st.expander("How many people and photos, how to split them, the matcher and the seed"):
+        for column, name in zip(st.columns(3, gap="medium"), SIZES):
+            with column:
+                sizes.append(_size(name, source))
+        first, second, third = st.columns(3, gap="medium")
+        with first:
+            words = SPLITS.__getitem__
+            split = controls.menu(
+                "Which photos train", list(Split), key="lab-split", words=words, linked=True
+            )
+        with second:
+            matcher = controls.switch("Matcher", list(Matcher), key="lab-matcher", default=best_matcher())
+        with third:
+            seed = controls.seed()
     gallery, training, tests = sizes
     chosen = tuple(method for method in COLOURS if method in methods)
     return Experiment(vary, chosen, split, training, tests, gallery, matcher, seed)

@@ -24,8 +24,8 @@ def describe(run: Run) -> str:
     results = max((point.results for point in run.points), key=lambda each: len(each.cases))
     training = max(len(person.views) for point in run.points for person in point.gallery.people.values())
     return (
-        f"From {run.source}: {len(results.people)} people, {len(results.cases)} test photos and up to "
-        f"{training} to train a person. Varying {run.experiment.vary}, with seed {run.experiment.seed}."
+        f"From {run.source}: {len(results.people)} people, {len(results.cases)} test photos. "
+        f"Training photos a person: {'up to ' * (training > 1)}{training}. Seed {run.experiment.seed}."
     )
 
 
@@ -55,7 +55,7 @@ def show_problems(run: Run) -> None:
 def choose_point(run: Run) -> Point:
     first, second = st.columns([2, 1], gap="medium")
     with first:
-        method = switch("Method", run.methods, key="lab-method", linked=False, format_func=NAMES.get)
+        method = switch("Method", run.methods, key="lab-method", format_func=NAMES.get)
     with second:
         curve, usual = run.curve(method), experiments.usual_level(run)
         key = f"lab-level-{run.experiment.vary}"

@@ -42,7 +42,6 @@ class Lab:
     asked: tuple[str, Experiment] | None = None
     due: bool = True
     """Whether to start a run as soon as the controls have been read."""
-    scene: object = None
     count: int = 0
     """Of finished runs. It goes into the keys of charts, so that a click on one does not outlive its run."""
 
@@ -68,8 +67,8 @@ class Lab:
 def lab() -> Lab:
     """This visitor's. A thing to try sets the scene, and here that also means the samples and a run."""
     mine = st.session_state.setdefault("lab", Lab())
-    if mine.scene != (scene := st.session_state.get("scroll")):
-        mine.scene, mine.due = scene, True
+    if any(pressed for key, pressed in st.session_state.items() if str(key).startswith("try-")):
+        mine.due = True
         st.session_state[sources.KEY] = SAMPLES
     return mine
 

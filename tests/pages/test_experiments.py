@@ -1,0 +1,74 @@
+import threading
+
+import pytest
+
+from facelib.settings import Vary
+from facelib.ui.lab import running, sources
+
+PHOTOS = {
+    f"{name}_{number}.jpg": f"{sample}/train-0{number}"
+    for name, sample in (("Ada", "Elm"), ("Bob", "Oak"))
+    for number in (1, 2, 3)
+}
+
+
+def finished(visitor):
+    lab = visitor.app.session_state["lab"]
+    if lab.job:
+        lab.job.outcome.exception()
+        visitor.run()
+    return lab.run
+
+
+def choose(visitor, key, value):
+    visitor.app.session_state[key] = value
+    return visitor.run()
+
+
+@pytest.fixture
+def student(visitor):
+    finished(visitor.open("experiments"))
+    return visitor
+
+
+def test_it_opens_with_a_run_that_is_labelled_synthetic_and_two_can_be_compared(student):
+    assert "These people are synthetic" in student.html and "accura" not in student.html
+    student.press("Pin this run").press("The paper's Table 1")
+    assert finished(student).levels == [1, 3, 7, 9, 10]
+    assert "vary was slant, and is training" in student.html
+
+
+def test_a_thing_to_try_runs_at_once_on_the_samples(student):
+    assert "Nothing of yours is here yet" in choose(student, sources.KEY, "Yours").html
+    assert finished(student.press("Turn the fit wrong")).experiment.vary == Vary.POSE_ERROR
+
+
+def test_uploads_keep_their_fits_and_stay_with_their_visitor(student, visit):
+    choose(student.enrol(PHOTOS).open("experiments"), sources.KEY, "Yours")
+    run = finished(student.press("Run"))
+    views = {shot.view for shot in student.workspace.shots.values()}
+    assert not run.caveats and {case.view for case in run.points[0].results.cases} < views
+    assert "Ada" not in repr(finished(visit().open("experiments")).points[0].results.people)
+
+
+def test_an_uploaded_protocol_cannot_name_a_file_on_the_server(student, sample):
+    table = f"file,person,role\nAda_1.jpg,Ada,enrol\nAda_2.jpg,Ada,probe\n{sample('Oak', 'up-1')},Ada,probe\n"
+    choose(student, sources.KEY, sources.FILES).send(PHOTOS | {"p.csv": table.encode()})
+    run = finished(student.press("Run"))
+    assert [bool(case.view) for case in run.points[0].results.cases] == [True, False]
+    assert "not among the files that came with the protocol" in student.html
+
+
+def test_a_run_can_be_stopped_and_the_last_one_stays(student, monkeypatch):
+    def endless(*arguments, progress, **options):
+        while not threading.Event().wait(0.01):
+            progress(1, 2)
+
+    monkeypatch.setattr(running, "sweep", endless)
+    before = finished(student)
+    job = choose(student, "seed", 1).press("Run").app.session_state["lab"].job
+    try:
+        assert finished(student.press("Stop")) is before
+        assert job.outcome.exception(60)
+    finally:
+        job.stop()
