@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,6 +12,8 @@ import pytest
 from facelib.files.samples import APP
 
 PATIENCE_MS = 240_000
+KNOCK = re.compile(r"/\w+/_stcore/(health|host-config)$")
+"""On a deep link, Streamlit first asks whether the app is mounted under the page's name, and gets a 404."""
 
 
 @pytest.fixture(scope="package")
@@ -23,7 +26,7 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     """The app's address. It starts in an empty folder, so its settings must come from beside `app.py`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -48,7 +51,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, server):
-    """A new visitor. Every test fails if the page raises an error or asks another host for anything."""
+    """A new visitor. A test fails if the page raises or logs an error, or asks anything of another host."""
     context = browser.new_context(base_url=server, viewport={"width": 1280, "height": 900})
     context.set_default_timeout(PATIENCE_MS)
     page, faults = context.new_page(), []
@@ -62,9 +65,14 @@ def page(browser, server):
         faults.append(route.request.url)
         route.abort()
 
+    def note(message):
+        if message.type == "error" and not KNOCK.search(message.location["url"]):
+            faults.append(message.text)
+
     context.route(elsewhere, refuse)
     page.on("websocket", lambda connection: elsewhere(connection.url) and faults.append(connection.url))
     page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", note)
     yield page
     faults += page.get_by_test_id("stException").all_inner_texts()
     context.close()

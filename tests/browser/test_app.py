@@ -13,6 +13,7 @@ from facelib.recognition.gallery import Gallery
 expect = pytest.importorskip("playwright.sync_api").expect
 
 NAME = "<b>x</b> *x* :red[x] ![](x.png) $x$"
+GROUPS = {"Synthesis": "Lee", "Recognition": "Lee", "Fisherfaces": "Kittler"}
 SCENE = "document.querySelector('.viewer')._fullLayout.scene._scene"
 FIRST_VERTEX = "document.querySelector('.viewer')._fullData[0].y[0]"
 
@@ -23,7 +24,9 @@ def settle(page):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    if title in GROUPS:
+        page.get_by_test_id("stTopNavSection").filter(has_text=GROUPS[title]).locator("visible=true").click()
+    page.locator("[data-testid^=stTopNav][href]:visible").filter(has_text=title).click()
     page.wait_for_function("title => document.title.startsWith(title)", arg=title)
     expect(page.locator("[data-stale=true]")).to_have_count(0)
     settle(page)
@@ -147,9 +150,7 @@ def test_a_face_is_relit_and_a_claim_is_judged(page):
     before = relit.get_attribute("src")
     page.get_by_role("slider", name="From left to right").press("PageDown")
     expect(relit).not_to_have_attribute("src", before)
-    links = page.get_by_test_id("stTopNavLink")
-    expect(links.filter(has_text="Fisherfaces")).to_be_in_viewport()
-    assert len({link.bounding_box()["y"] for link in links.all()}) == 1
+    page.wait_for_url("**/delighting?lamp-right=*")
 
     go_to(page, "Fisherfaces")
     expect(page.locator(".verdict strong")).to_have_text(["Hazel", "Accepted"])
