@@ -131,7 +131,7 @@ ending(
     ),
     Try(
         "Blur the photos",
-        "`skin` reads pores and creases, and eigenfaces read only broad shapes. Who has more to lose?",
+        "The methods hold up, and then fall together. Look at the mistakes: was the face even found?",
         values_for(Experiment(Vary.BLUR, (Method.EIGENFACES, Method.SKIN), training=1, tests=4, gallery=8)),
     ),
     Try(
