@@ -9,7 +9,17 @@ from typing import Any
 
 _HOMES = {
     "errors": ("FacelibError", "ModelsMissing", "NoFace", "Refused"),
-    "settings": ("Matcher", "Matching", "Method", "Registering", "Delighting", "Comparing"),
+    "settings": (
+        "Matcher",
+        "Matching",
+        "Method",
+        "Registering",
+        "Delighting",
+        "Comparing",
+        "Discriminating",
+        "Experiment",
+        "Vary",
+    ),
     "model.head": ("head",),
     "geometry.pose": ("Pose",),
     "files.photos": ("Photo", "read_photo"),
@@ -27,6 +37,8 @@ _HOMES = {
     "recognition.person": ("Person",),
     "recognition.interface": ("Match", "Probe", "Verdict"),
     "recognition.gallery": ("Gallery",),
+    "files.protocols": ("read_rows",),
+    "experiments.sweep": ("sweep",),
     "figures.pictures": ("Frame",),
     "figures.notebook": ("sample_gallery", "sample_person", "sample_probe", "sample_study", "side_by_side"),
 }

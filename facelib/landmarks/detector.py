@@ -29,7 +29,7 @@ class Detection:
 
     @property
     def head(self) -> Window:
-        """Where the surface network will want to look. A turned face's box is off centre and seems to lean."""
+        """Where the surface network should look. The box of a turned face is off centre and seems to lean."""
         x, y = self.window.to_picture(np.array([0.5 - 0.07 * self.turn, 0.445]))
         return Window(x, y, 1.5 * self.window.side, self.window.roll + 12 * self.turn)
 

@@ -17,9 +17,9 @@ from functools import cache
 from weakref import WeakKeyDictionary
 
 import cv2
-import numba
 import numpy as np
 
+from facelib.compiled import compiled
 from facelib.geometry.mesh import Anchors
 from facelib.matching.fit import Fit
 from facelib.matching.own_shape import with_shape
@@ -158,7 +158,7 @@ class Sampler:
         return Comparison(self.read(person), synthesised, weight, mix[SHADINGS + 1 :], score)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def _gram(rows: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """The weighted mean of the product of every two rows."""
     gram = np.empty((len(rows), len(rows)))
@@ -172,7 +172,7 @@ def _gram(rows: np.ndarray, weight: np.ndarray) -> np.ndarray:
     return gram / (weight.sum() + 1e-9)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _explain(gram: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, float]:
     """Least squares for the probe, which is the last row, by the `used` rows: the mix and its error."""
     damping = np.diag(np.where(used > SHADINGS, DAMPING, 1e-7))
