@@ -1,13 +1,36 @@
 """Everything that can be set. One definition gives the default, the slider, the option and the help."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeVar
+
+from facelib.errors import FacelibError
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def setting(default: Any, help: str, low: float | None = None, high: float | None = None) -> Any:
     """A dataclass field with its help text and, for a number, its sensible range."""
     return field(default=default, metadata={"help": help, "low": low, "high": high})
+
+
+def chosen(kind: type[Choice], value: str) -> Choice:
+    if value not in list(kind):
+        raise FacelibError(f"There is no {kind.__name__.lower()} {value!r}. Choose from {', '.join(kind)}.")
+    return kind(value)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Settings that refuse a value outside its range or choices."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value, low, high = getattr(self, each.name), each.metadata.get("low"), each.metadata.get("high")
+            if isinstance(each.default, StrEnum):
+                chosen(type(each.default), value)
+            elif low is not None and not low <= value <= high:
+                raise FacelibError(f"{each.name} must be from {low} to {high}, not {value}.")
 
 
 class Matcher(StrEnum):
@@ -27,7 +50,7 @@ DEFAULT_METHOD = Method.SKIN
 
 
 @dataclass(frozen=True)
-class Matching:
+class Matching(Checked):
     """How the head model is fitted to a photo."""
 
     matcher: Matcher = setting(
@@ -52,7 +75,7 @@ class Unit(StrEnum):
 
 
 @dataclass(frozen=True)
-class Registering:
+class Registering(Checked):
     """How the head model is fitted to a scan."""
 
     unit: Unit = setting(Unit.AUTO, "The scan's unit of length. By default the size of the face tells.")
@@ -61,7 +84,7 @@ class Registering:
 
 
 @dataclass(frozen=True)
-class Delighting:
+class Delighting(Checked):
     """How the light is taken off a face."""
 
     plain: bool = setting(False, "Use the paper's algorithm as printed, with none of our additions.")
@@ -82,11 +105,11 @@ class Score(StrEnum):
 
 
 @dataclass(frozen=True)
-class Discriminating:
+class Discriminating(Checked):
     """How `fisherfaces` works."""
 
     score: Score = setting(Score.COMBINED, "How nearness is measured in the discriminant space.")
-    dimensions: int = setting(200, "The most axes to keep. There is at most one fewer than people.", 1, 200)
+    dimensions: int = setting(300, "The most axes to keep. There is at most one fewer than people.", 1, 300)
     delight: bool = setting(True, "Take the light off before comparing.")
     own_shape: bool = setting(True, "Fit each candidate's own shape to the photo, and not the generic head.")
     delighting: Delighting = Delighting(symmetry=False)
@@ -94,7 +117,7 @@ class Discriminating:
 
 
 @dataclass(frozen=True)
-class Comparing:
+class Comparing(Checked):
     """How `skin` works."""
 
     detail: bool = setting(True, "Compare fine detail: brow hairs, creases, pores and moles.")
@@ -112,7 +135,7 @@ class Basis(StrEnum):
 
 
 @dataclass(frozen=True)
-class Synthesising:
+class Synthesising(Checked):
     """How `synthesis` and `mean-texture`, the paper's tests A and B, work."""
 
     wire_frame: bool = setting(False, "Use the paper's 100 flat triangles, and not the dense mesh.")

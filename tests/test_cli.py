@@ -97,3 +97,9 @@ def test_verify_accepts_the_true_claim_only(tmp_path, gallery, sample):
     photos = sample("Oak", "front-1"), sample("Elm", "front-1")
     assert [line["accepted"] for line in run("verify", file, "Oak", *photos)[1]] == [True, False]
     assert not run("verify", file, "Oak", photos[0], "--threshold", 999)[1][0]["accepted"]
+
+
+def test_an_unwritable_folder_is_reported_for_each_photo(tmp_path, sample):
+    (tmp_path / "taken").touch()
+    status, lines = run("delight", sample("Oak", "front-1"), sample("Oak", "up-1"), "-o", tmp_path / "taken")
+    assert status == 1 and ["cannot be written" in line["error"] for line in lines] == [True, True]

@@ -7,15 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from facelib.cli.report import Report, progress_bar
-from facelib.cli.shared import Json, MatcherOption
-from facelib.errors import Refused
+from facelib.cli.shared import Json, MatcherOption, saved
 from facelib.settings import Experiment, Matcher, Method, Split, Vary
 
 if TYPE_CHECKING:
-    from facelib.experiments.sweep import Run
+    from facelib.experiments.sweep import Point, Run
 
 HELP = {field.name: field.metadata["help"] for field in fields(Experiment)}
 FACTORS = f"{HELP['vary']} One of: {', '.join(Vary)}."
+
+
+def _verification(point: "Point") -> dict[str, float]:
+    """In percent, when every probe claims to be everyone: at the method's threshold, and at the best one."""
+    if not point.claims:
+        return {}
+    errors = point.claims.errors(point.gallery.recogniser(point.method, point.settings).threshold)
+    rates = errors._asdict() | {"equal_error": point.claims.equal_error.rate}
+    return {name: round(float(rate), 2) for name, rate in rates.items()}
 
 
 def _print_rates(run: "Run", report: Report) -> None:
@@ -25,7 +33,8 @@ def _print_rates(run: "Run", report: Report) -> None:
         line = summary(point)
         if run.experiment.vary == Vary.NOTHING:
             line = {"method": point.method, "group": point.level} | {n: line[n] for n in ("probes", "rate")}
-            report.result(line, *line.values())
+            errors = _verification(point)
+            report.result(line | errors, *line.values(), *errors.values())
         else:
             cells = [line[name] for name in ("method", "level", "probes", "rate", "low", "high")]
             report.result({"vary": run.experiment.vary} | line | {"synthetic": bool(run.caveats)}, *cells)
@@ -33,7 +42,6 @@ def _print_rates(run: "Run", report: Report) -> None:
 
 def _save(run: "Run", report: Report, rates: Path | None, answers: Path | None, page: Path | None) -> None:
     from facelib.experiments.export import answers_table, as_csv, rates_table
-    from facelib.files.photos import write_bytes
 
     def html() -> bytes:
         from facelib.figures.report import report
@@ -42,11 +50,8 @@ def _save(run: "Run", report: Report, rates: Path | None, answers: Path | None, 
 
     makers = (lambda: as_csv(rates_table(run)), lambda: as_csv(answers_table(run)), html)
     for path, make in zip((rates, answers, page), makers):
-        try:
-            if path and run.points:
-                write_bytes(path, make())
-        except Refused as refusal:
-            report.refusal(refusal.name, refusal.reason)
+        if path and run.points:
+            saved(path, make(), str(path), report)
 
 
 def evaluate(
@@ -74,6 +79,9 @@ def evaluate(
     files = [path.resolve() for path in (source, csv, answers, page) if path]
     if len(set(files)) < len(files):
         raise typer.BadParameter("the source and each file to write must have different paths")
+    for path, suffix in ((csv, ".csv"), (answers, ".csv"), (page, ".html")):
+        if path and path.suffix.lower() != suffix:
+            raise typer.BadParameter(f"{path} must end in {suffix}")
     if table1 and (method or training or vary != Vary.NOTHING):
         raise typer.BadParameter("--table1 sets --method, --vary and --training itself")
     experiment = Experiment(vary, tuple(method or Method), split, training, tests, gallery, matcher, seed)
@@ -88,7 +96,9 @@ def evaluate(
 
     plain = experiment.vary == Vary.NOTHING
     columns = (
-        ["group", "probes", "rate (%)"] if plain else [experiment.vary, "probes", "rate (%)", "from", "to"]
+        ["group", "probes", "rate (%)", "false accepts", "false rejects", "equal error"]
+        if plain
+        else [experiment.vary, "probes", "rate (%)", "from", "to"]
     )
     with Report(as_json, "method", *columns) as report:
         for refusal in run.refusals:
@@ -97,5 +107,9 @@ def evaluate(
             report.refusal(str(source), f"{failed} could not run. {reason}")
         for caveat in run.caveats:
             typer.echo(caveat, err=True)
+        if strangers := {
+            c.person for p in run.points for c in p.results.cases if c.person not in p.results.people
+        }:
+            report.note(", ".join(sorted(strangers)), "not enrolled, so their probes count as misses")
         _print_rates(run, report)
         _save(run, report, csv, answers, page)

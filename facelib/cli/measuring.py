@@ -13,6 +13,7 @@ from facelib.cli.shared import (
     MatcherOption,
     Photos,
     each,
+    saved,
     trust,
 )
 from facelib.settings import Delighting, Kernel, Matcher, Matching, Registering, Unit
@@ -40,7 +41,6 @@ def register(
     as_json: Json = False,
 ) -> None:
     """Fit the head model to a 3D scan, and write it in the scan's own coordinates."""
-    from facelib.files.photos import write_bytes
     from facelib.files.scans import MESH_SUFFIXES
     from facelib.registration.register import register
 
@@ -50,8 +50,8 @@ def register(
         raise typer.BadParameter("it would overwrite the scan", param_hint="--out")
     with Report(as_json, "file", "mm a unit", "error (mm)", "face covered", "notes") as report:
         for file, result in each(lambda file: register(file, Registering(unit, kernel)), [scan], report):
-            if out:
-                write_bytes(out, result.to_bytes(out.suffix))
+            if out and not saved(out, result.to_bytes(out.suffix), file, report):
+                continue
             marks = {name: point.tolist() for name, point in result.landmarks().items()}
             line = {
                 "file": file,
@@ -76,7 +76,7 @@ def delight(
     as_json: Json = False,
 ) -> None:
     """Take the light off each photo's face, and write it before and after as pictures in the atlas."""
-    from facelib.files.photos import encode_picture, write_bytes
+    from facelib.files.photos import encode_picture
     from facelib.files.scans import read_scan
     from facelib.lighting.light import LUMA
     from facelib.recognition.enrolment import view_of_scan
@@ -95,8 +95,9 @@ def delight(
             if (first := written.setdefault(stem.casefold(), file)) != file:
                 report.refusal(file, f"its pictures would overwrite those of {first}")
                 continue
-            for kind, face_map in (("texture", delit.texture), ("albedo", delit.albedo)):
-                write_bytes(out / f"{stem}.{kind}.png", encode_picture(face_map.cut_out()))
+            maps = {out / f"{stem}.texture.png": delit.texture, out / f"{stem}.albedo.png": delit.albedo}
+            if not all(saved(path, encode_picture(maps[path].cut_out()), file, report) for path in maps):
+                continue
             left, up = delit.light.angles
             light = {
                 "harmonics": (delit.light.coefficients @ LUMA).round(4).tolist(),

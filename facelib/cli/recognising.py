@@ -1,5 +1,6 @@
 """The commands that work with a gallery."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -37,6 +38,7 @@ def enrol(
 
     entries = sorted(read_collection(source), key=lambda entry: entry.person)
     waiting: list[store.Enrolment] = []
+    owners: dict[str, str] = {}
     store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
     with Report(as_json, "person", "files") as report:
 
@@ -54,9 +56,11 @@ def enrol(
                 report.refusal(entry.path, outcome.reason)
                 continue
             waiting.append((entry.person, outcome))
+            if (owner := owners.setdefault(outcome.digest, entry.person)) != entry.person:
+                report.note(entry.path, f"the same file is also enrolled for {owner}")
             if not outcome.shows_skin:
                 lacks = ", ".join(entry.scan().missing) or "colour"
-                report.note(entry.path, f"enrolled by shape alone, as it lacks {lacks}")
+                report.note(entry.path, f"it lacks {lacks}, so its person needs a photo to be recognised")
         save()
 
 
@@ -101,6 +105,8 @@ def verify(
     """Accept or reject the claim that each photo shows this person."""
     from facelib.recognition.gallery import Gallery
 
+    if threshold is not None and not math.isfinite(threshold):
+        raise typer.BadParameter("it must be a number", param_hint="--threshold")
     people = Gallery.load(gallery)
     people.person(person)
     people.recogniser(method)

@@ -40,5 +40,17 @@ def each(job: Callable[[str], T], files: list[str], report: Report) -> Iterator[
             yield file, outcome
 
 
+def saved(path: Path, data: bytes, file: str, report: Report) -> bool:
+    """Write what was made of `file`, or report why it could not be written."""
+    from facelib.files.photos import write_bytes
+
+    try:
+        write_bytes(path, data)
+    except Refused as refusal:
+        report.refusal(file, str(refusal))
+        return False
+    return True
+
+
 def trust(fit: "Fit | Registration") -> dict[str, object]:
     return {"trusted": fit.trusted, "doubt": fit.doubt}

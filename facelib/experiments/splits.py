@@ -11,6 +11,7 @@ from facelib.errors import NoFace, Refused
 from facelib.experiments.bench import Bench
 from facelib.experiments.progress import Progress, each
 from facelib.files.protocols import Row
+from facelib.recognition.enrolment import NAMELESS
 from facelib.recognition.views import ScanView, View
 from facelib.settings import Experiment, Matching, Split
 
@@ -121,8 +122,7 @@ def split(
     rows: Sequence[Row], experiment: Experiment, bench: Bench, progress: Progress
 ) -> tuple[list[Row], list[Refused]]:
     """The rows that take part, each with its role, and the files that cannot."""
-    nameless = "no telling who this is: put it in a folder named after the person"
-    refusals = [Refused(row.entry.path, nameless) for row in rows if not row.entry.person]
+    refusals = [Refused(row.entry.path, NAMELESS) for row in rows if not row.entry.person]
     names = [row.entry.person for row in rows if row.entry.person]
     people = some_people(names, experiment.gallery, experiment.seed)
     rows = [row for row in rows if row.entry.person in people]

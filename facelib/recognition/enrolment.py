@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from facelib.batch import attempt_each
-from facelib.errors import Refused
+from facelib.errors import ModelsMissing, Refused
 from facelib.files.collections import Entry
 from facelib.files.photos import Photo, PhotoSource, read_photo
 from facelib.files.scans import SCAN_SUFFIXES, Scan, read_scan
@@ -14,6 +14,7 @@ from facelib.recognition.views import ScanView, View
 from facelib.registration.register import register
 from facelib.settings import Matching, Registering
 
+NAMELESS = "no telling who this is: put it in a folder named after the person"
 AnyView = TypeVar("AnyView", bound=View)
 
 
@@ -31,7 +32,10 @@ def view_of(photo: Photo, settings: Matching = Matching()) -> View:
 
 
 def view_of_scan(scan: Scan, settings: Registering = Registering()) -> ScanView:
-    registration = register(scan, settings)
+    try:
+        registration = register(scan, settings)
+    except ModelsMissing as error:
+        raise Refused(scan.name, "finding the face in a scan needs the face-finding networks") from error
     if not registration.trusted:
         raise Refused(scan.name, f"not enrolled, because {registration.doubt}")
     return _signed(ScanView.registered(registration, scan.digest))
@@ -48,7 +52,7 @@ def view_of_source(source: PhotoSource | Scan, settings: Matching = Matching()) 
 
 def view_of_entry(entry: Entry, settings: Matching = Matching()) -> View:
     if not entry.person:
-        raise Refused(entry.path, "no telling who this is: put it in a folder named after the person")
+        raise Refused(entry.path, NAMELESS)
     return view_of_source(entry.scan() if entry.is_scan else entry.photo(), settings)
 
 

@@ -83,9 +83,10 @@ class Fisherfaces(Recogniser):
     threshold = 0.32
 
     def __init__(self, people: Sequence[Person], settings: Discriminating = Discriminating()) -> None:
-        if len(people) < 2:
+        if (shown := sum(person.shows_skin for person in people)) < 2:
             raise FacelibError(
-                "Fisherfaces learns what tells people apart, so it needs two or more enrolled."
+                "Fisherfaces learns what tells people apart, so it needs two or more, each with a photo or "
+                "a coloured scan."
             )
         if len(people) > MAX_PEOPLE:
             raise FacelibError(
@@ -101,7 +102,9 @@ class Fisherfaces(Recogniser):
         self.samples = average + known * (faces - average)
         self.rough = Skin(people, Comparing(cohort=False))
         self.means = self.samples.mean(1)
-        self.space = Discriminant.of(self.samples, settings.dimensions)
+        self.space = Discriminant.of(self.samples, min(settings.dimensions, shown - 1))
+        if len(self.space.axes) == 1:  # Along a single axis, a stranger often lands near someone.
+            self.threshold = 0.55
 
     def place(self, probe: Probe, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
         """The probe read through `fit`, and everyone's mean as far as the probe shows it, in LDA space."""

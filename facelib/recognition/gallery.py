@@ -24,7 +24,7 @@ from facelib.recognition.interface import Candidate, Match, Probe, Recogniser, V
 from facelib.recognition.person import Person
 from facelib.recognition.skin.method import Skin
 from facelib.recognition.store import Enrolment
-from facelib.settings import DEFAULT_METHOD, Matching, Method
+from facelib.settings import DEFAULT_METHOD, Matching, Method, chosen
 
 RECOGNISERS: dict[Method, Callable[..., Recogniser]] = {
     Method.SKIN: Skin,
@@ -43,10 +43,10 @@ class Gallery:
     _recognisers: dict[Hashable, Recogniser] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def from_folder(cls, source: str | PathLike[str], settings: Matching = Matching()) -> Self:
+    def from_folder(cls, source: str | PathLike[str], matching: Matching = Matching()) -> Self:
         """Enrol a folder or a ZIP with a subfolder for each person. Each unusable file gives a warning."""
         enrolments = []
-        for entry, outcome in enrol_each(read_collection(source), settings):
+        for entry, outcome in enrol_each(read_collection(source), matching):
             if isinstance(outcome, Refused):
                 warnings.warn(str(outcome), stacklevel=2)
             else:
@@ -84,11 +84,13 @@ class Gallery:
             people[name] = Person(name, tuple(by_digest.values()))
         return type(self)(people)
 
-    def enrol(self, person: str, *sources: PhotoSource | Scan, settings: Matching = Matching()) -> Self:
+    def enrol(self, person: str, *sources: PhotoSource | Scan, matching: Matching = Matching()) -> Self:
         """With these photos and scans of `person` too."""
         if not (name := tidy_name(person)):
             raise FacelibError("A person needs a name.")
-        return self.adding((name, view_of_source(source, settings)) for source in sources)
+        if not sources:
+            raise FacelibError(f"{name} needs a photo or a scan to be enrolled by.")
+        return self.adding((name, view_of_source(source, matching)) for source in sources)
 
     def without(self, person: str) -> Self:
         unwanted = self.person(person)
@@ -103,7 +105,7 @@ class Gallery:
         """The method made ready for these people. `settings` are its own, such as `Comparing` for `skin`."""
         if not self.people:
             raise FacelibError("The gallery is empty: enrol someone first.")
-        if (key := (Method(method), settings)) not in self._recognisers:
+        if (key := (chosen(Method, method), settings)) not in self._recognisers:
             self._recognisers[key] = RECOGNISERS[key[0]](
                 list(self.people.values()), *([settings] if settings else [])
             )
@@ -117,20 +119,24 @@ class Gallery:
         return Match(ranking, recogniser.threshold, probe.fit)
 
     def identify(
-        self, photo: PhotoSource, method: Method | str = DEFAULT_METHOD, settings: Matching = Matching()
+        self, photo: PhotoSource, method: Method | str = DEFAULT_METHOD, matching: Matching = Matching()
     ) -> Match:
         """Who is in the photo? Raises `NoFace` if no one is."""
         photo = read_photo(photo)
-        return self.rank(Probe(photo, match(photo, settings)), method)
+        return self.rank(Probe(photo, match(photo, matching)), method)
 
     def verify(
         self,
         person: str,
         photo: PhotoSource,
         method: Method | str = DEFAULT_METHOD,
-        settings: Matching = Matching(),
+        matching: Matching = Matching(),
     ) -> Verdict:
         """Is this a photo of `person`?"""
+        if not self.person(person).shows_skin:
+            raise FacelibError(
+                f"{person} has only a scan without colour, and needs a photo to be recognised."
+            )
         recogniser, claimed = self.recogniser(method), list(self.people).index(self.person(person).name)
-        probe = Probe(photo := read_photo(photo), match(photo, settings))
+        probe = Probe(photo := read_photo(photo), match(photo, matching))
         return Verdict(recogniser.score(probe, claimed), recogniser.threshold, probe.fit)

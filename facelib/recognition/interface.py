@@ -52,9 +52,10 @@ class Match:
 
     @property
     def person(self) -> str | None:
-        """The best candidate, or None if even they are not alike enough or the fit cannot be trusted."""
-        best = self.ranking[0]
-        return best.person if best.score >= self.threshold and self.fit.trusted else None
+        """The best candidate. None if they are not alike enough, another ties, or the fit is in doubt."""
+        best, *rest = self.ranking[:2]
+        alone = all(best.score - other.score > 1e-4 for other in rest)
+        return best.person if best.score >= self.threshold and alone and self.fit.trusted else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,11 @@ class Person:
     def scans(self) -> list[ScanView]:
         return [view for view in self.views if isinstance(view, ScanView)]
 
+    @property
+    def shows_skin(self) -> bool:
+        """False for someone known only by a scan without colour, whom no method can recognise."""
+        return any(view.shows_skin for view in self.views)
+
     @cached_property
     def shape(self) -> np.ndarray:
         """(v, 3): the mean of the scans or, with none, of the fitted shapes, weighted by what each saw.

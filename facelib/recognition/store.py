@@ -57,7 +57,8 @@ def _row(person: str, view: View) -> tuple:
             "signature": SIGNATURE_VERSION,
         }
     )
-    return person, kind, view.name, view.digest, placing, fingerprint(), derived.getvalue(), data
+    name = view.name.encode(errors="replace").decode()  # A file's name need not be valid Unicode.
+    return person, kind, name, view.digest, placing, fingerprint(), derived.getvalue(), data
 
 
 def _view(row: sqlite3.Row) -> View:

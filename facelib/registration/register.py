@@ -34,7 +34,9 @@ FIVE_LANDMARKS = ("right_eye_outer", "left_eye_outer", "nose_tip", "mouth_right"
 def _unit(mm_per_unit: float, chosen: Unit) -> tuple[float, str]:
     """Millimetres a unit and a note on why, given what would make the face average in size."""
     if chosen != Unit.AUTO:
-        return MM_PER_UNIT[chosen], f"The unit was given as {chosen}."
+        size = MM_PER_UNIT[chosen] / mm_per_unit
+        odd = "" if 0.6 < size < 1.4 else f" That makes the face {size:.2g} times the usual size."
+        return MM_PER_UNIT[chosen], f"The unit was given as {chosen}.{odd}"
     for unit, standard in MM_PER_UNIT.items():
         if 1 / SIZE_RANGE < standard / mm_per_unit < SIZE_RANGE:
             return standard, f"Going by the size of the face, the unit is taken to be {unit}."
@@ -111,6 +113,8 @@ def register(
     scan = read_scan(scan)
     if unknown := set(landmarks) - set(head().landmarks):
         raise Refused(scan.name, f"there is no landmark called {unknown.pop()}")
+    if not all(np.shape(point) == (3,) and np.isfinite(point).all() for point in landmarks.values()):
+        raise Refused(scan.name, "each landmark must be three numbers")
     surface = Surface(scan)
     doubtful: list[Registration] = []
     if len(landmarks) >= len(FIVE_LANDMARKS):

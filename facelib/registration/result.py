@@ -86,7 +86,7 @@ class Registration:
             return f"the scan covers only {self.coverage:.0%} of the face"
         if self.warp.strangeness > 2.2 or self.warp_mm > 1.5:
             return "the surface is unlike any head that the model knows"
-        if self.surface_mm > 1:
+        if self.surface_mm > self.to_file.scale * self.mm_per_unit:  # A millimetre, on a face of usual size.
             return "the surface is too rough to follow"
         return None
 

@@ -200,7 +200,7 @@ def test_the_command_takes_a_zip_and_writes_its_files(tmp_path, people_folder):
     archive, table, page = (
         shutil.make_archive(tmp_path / "p", "zip", people_folder),
         tmp_path / "t.csv",
-        tmp_path / "r",
+        tmp_path / "r.html",
     )
     words = ["evaluate", archive, "--table1", "--json", "--csv", str(table)]
     result = CliRunner().invoke(app, [*words, "--report", str(page)], catch_exceptions=False)

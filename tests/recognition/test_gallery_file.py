@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,11 @@ store.write(file, many(), keep=True)
     done = subprocess.run([sys.executable, "-c", script, file], capture_output=True, text=True)
     assert done.returncode == -9 or "the gallery cannot be used" in done.stderr
     assert contents(Gallery.load(file)) == contents(gallery)
+
+
+def test_a_file_name_that_is_not_unicode_is_saved(gallery):
+    view = replace(gallery.person("Oak").views[0], name="caf\udce9.jpg")
+    assert (
+        Gallery.from_bytes(Gallery().adding([("Oak", view)]).to_bytes()).person("Oak").views[0].name
+        == "caf?.jpg"
+    )

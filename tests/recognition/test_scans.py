@@ -4,7 +4,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from facelib import SAMPLES, Gallery, Pose, match, read_photo
+from facelib import SAMPLES, FacelibError, Gallery, Pose, match, read_photo
 from facelib.matching.own_shape import with_shape
 from facelib.model.head import head
 
@@ -61,3 +61,14 @@ def test_scans_survive_saving_and_a_change_of_head_model(scanned, tmp_path):
         assert np.abs(new.shape - old.shape)[face].mean() < tolerance
         assert np.abs(new.texture().colour - old.texture().colour)[100:180, 90:166].mean() < 0.03
         assert [person.views[0].shows_skin for person in gallery.people.values()] == [True, True, True, False]
+
+
+def test_someone_without_skin_changes_no_one_elses_score(scanned, sample):
+    with_plaster, without = (
+        dict(each.identify(sample("Elm", "front-1")).ranking) for each in (scanned, scanned.without("Alder"))
+    )
+    assert with_plaster.pop("Alder") < -5 and with_plaster == pytest.approx(without)
+    with pytest.raises(FacelibError, match="needs a photo"):
+        scanned.verify("Alder", sample("Alder", "front-1"))
+    with pytest.raises(FacelibError, match="two or more"):
+        scanned.without("Oak").without("Hazel").recogniser("fisherfaces")

@@ -55,3 +55,20 @@ def test_a_saved_gallery_scores_the_same(gallery, sample):
     again = Gallery.from_bytes(gallery.to_bytes())
     first, second = (dict(each.identify(sample("Oak", "up-1"), "skin").ranking) for each in (gallery, again))
     assert first == pytest.approx(second, abs=1e-3)
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_mirrored_selfie_is_named(gallery, sample, count):
+    few = Gallery().adding((name, gallery.person(name).views[0]) for name in list(gallery.people)[-count:])
+    assert (
+        few.identify(Photo("selfie", read_photo(sample("Oak", "front-1")).pixels[:, ::-1].copy())).person
+        == "Oak"
+    )
+
+
+def test_one_photo_under_two_names_gives_neither(gallery, sample):
+    view = gallery.person("Oak").views[0]
+    twice = Gallery().adding(
+        [("A", view), ("B", view), *((name, gallery.person(name).views[0]) for name in ("Elm", "Maple"))]
+    )
+    assert twice.identify(sample("Oak", "front-1")).person is None

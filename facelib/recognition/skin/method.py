@@ -10,8 +10,13 @@ from facelib.recognition.person import Person
 from facelib.recognition.skin.evidence import Evidence, Lineup
 from facelib.recognition.skin.signature import Reading
 from facelib.settings import Comparing
+from facelib.synthesis.facemap import FaceMap
 from facelib.synthesis.sampling import sample
 
+LOWEST = -9.0
+"""The score of someone who has no skin to show."""
+MIRRORED = 1.5
+"""A photo may be mirrored if the leader's twin gets this much more evidence than the leader."""
 FEW, MANY = 8, 20
 TWIN_SHARE, TWIN_WORTH = 0.8, 1.5
 """A stranger scores about this share of a mirror twin, and that estimate is worth so many strangers."""
@@ -26,8 +31,8 @@ def threshold_for(people: int, views: int) -> float:
     return round(float(np.sqrt(2 * np.log(50 * max(views, 4))) + best_of_several), 2)
 
 
-def _read(probe: Probe) -> Reading:
-    return Reading.of(sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose))
+def _unwrapped(probe: Probe) -> FaceMap:
+    return sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose)
 
 
 def _twins(person: Person) -> Lineup:
@@ -45,38 +50,46 @@ class Skin(Recogniser):
         if not owned:
             raise FacelibError("No one here has a photo or a coloured scan to be recognised by.")
         self.owners, self.views = np.array([n for n, _ in owned]), [view for _, view in owned]
-        self.threshold = threshold_for(self.count, len(self.views))
+        self.shown = len(set(self.owners))
+        self.threshold = threshold_for(self.shown, len(self.views))
         slants = np.array([view.fit.pose.slant for view in self.views])
         self.lineup = Lineup([view.signature for view in self.views], slants)
 
     def evidence(self, probe: Probe) -> Evidence:
-        return self.lineup.weigh(_read(probe), probe.fit.pose.slant, self.settings)
+        return self.lineup.weigh(Reading.of(_unwrapped(probe)), probe.fit.pose.slant, self.settings)
 
-    def best_views(self, totals: np.ndarray) -> np.ndarray:
-        """Each person's best total, with 0 for someone who has no skin to show."""
-        best = np.where(np.isin(np.arange(self.count), self.owners), -np.inf, 0)
-        np.maximum.at(best, self.owners, totals)
-        return best
-
-    def scores(self, probe: Probe) -> np.ndarray:
+    def _standing(self, totals: np.ndarray, twin: float) -> np.ndarray:
         """Each person's best view, less what strangers get for sharing a camera or a room with the probe.
 
         In a large gallery the other people show how much that is. In a small one the leader's twin helps.
         """
-        reading, slant = _read(probe), probe.fit.pose.slant
+        best = np.full(self.count, -np.inf)
+        np.maximum.at(best, self.owners, totals)
+        if self.settings.cohort:
+            others = np.sort(best[np.isfinite(best)])[:-1]
+            common = middle = np.median(others) if len(others) else 0
+            if len(others) < MANY:
+                common = (len(others) * middle + TWIN_WORTH * TWIN_SHARE * twin) / (len(others) + TWIN_WORTH)
+            # A few people say little about how far strangers scatter, so the spread is drawn towards 1.
+            squares = ((others - middle) ** 2).clip(0, 9).sum()
+            best = (best - max(common, -0.5)) / np.sqrt((FEW + squares) / (FEW + max(len(others) - 1, 0)))
+        return best.clip(LOWEST)
+
+    def _judge(self, face: FaceMap, slant: float) -> tuple[np.ndarray, bool]:
+        """The scores, and whether the face looks more like the leader's mirror image than like the leader."""
+        reading = Reading.of(face)
         totals = self.lineup.weigh(reading, slant, self.settings).totals
-        best = self.best_views(totals)
-        if not self.settings.cohort:
-            return best
-        others = np.sort(best)[:-1]
-        common = middle = np.median(others) if len(others) else 0
-        if len(others) < MANY:
-            twin = (
-                self.people[self.owners[totals.argmax()]].derived(_twins).weigh(reading, slant, self.settings)
-            )
-            # Tones are nearly symmetric, so half of what the twin gets for them is the person's own due.
-            guess = TWIN_SHARE * max((twin.totals - twin.tones.sum(1) / 2).max(), 0)
-            common = (len(others) * middle + TWIN_WORTH * guess) / (len(others) + TWIN_WORTH)
-        # A few people say little about how far strangers scatter, so the spread is drawn towards 1.
-        squares = ((others - middle) ** 2).clip(0, 9).sum()
-        return (best - max(common, -0.5)) / np.sqrt((FEW + squares) / (FEW + max(len(others) - 1, 0)))
+        if self.shown > MANY and (scores := self._standing(totals, 0)).max() > self.threshold:
+            return scores, False
+        twin = self.people[self.owners[totals.argmax()]].derived(_twins).weigh(reading, slant, self.settings)
+        # Tones are nearly symmetric, so half of what the twin gets for them is the person's own due.
+        look_alike = max((twin.totals - twin.tones.sum(1) / 2).max(), 0)
+        return self._standing(totals, look_alike), bool(twin.totals.max() > totals.max() + MIRRORED)
+
+    def scores(self, probe: Probe) -> np.ndarray:
+        """Many phones mirror a selfie, so a photo that matches better that way round is turned back."""
+        face, slant = _unwrapped(probe), probe.fit.pose.slant
+        scores, mirrored = self._judge(face, slant)
+        if mirrored:  # A second try is a second chance for a stranger, so it pays a small toll.
+            return max(scores, self._judge(face.mirrored(), -slant)[0] - 0.5, key=np.max)
+        return scores
