@@ -1,10 +1,10 @@
 """The files in a ZIP. Nothing is written to disk, and each is inflated only when read."""
 
 import io
-import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -14,30 +14,64 @@ from facelib.files.photos import check_size
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 600_000_000
 MAX_UNPACKED_BYTES = 8_000_000_000
+MAX_DEPTH = 3
+"""Of ZIPs within ZIPs."""
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""Python inflates bzip2 and LZMA with no regard for the size that was declared."""
+_LISTED = b"PK\x01\x02"
+"""What each entry in a ZIP's list of files starts with."""
+_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 def unzip(name: str, source: bytes | Path) -> dict[str, Callable[[], bytes]]:
     """For each file's path, with forward slashes, a function that gives its content."""
+    archive, count, size = _open(name, source), 0, 0
+    for member in _all_members(name, archive):
+        count, size = count + 1, size + member.file_size
+        check_count(name, count)
+        if size > MAX_UNPACKED_BYTES:
+            raise Refused(name, f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
+    return {_path_of(member): partial(_read, archive, member) for member in _members(archive)}
+
+
+class _Unreadable(Refused):
+    """Damage, which unlike a passed limit does not condemn the ZIP that holds the file."""
+
+
+def _open(name: str, source: bytes | Path) -> zipfile.ZipFile:
+    if isinstance(source, bytes):
+        check_count(name, source.count(_LISTED))  # Listing millions of files would take gigabytes.
     try:
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+        return zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except _DAMAGE as error:
-        raise Refused(name, "not a folder or a readable ZIP") from error
-    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-    check_count(name, members)
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise Refused(name, f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
+        raise _Unreadable(name, "not a folder or a readable ZIP") from error
 
-    def read(member: zipfile.ZipInfo) -> bytes:
-        check_size(_path_of(member), member.file_size, MAX_FILE_BYTES)
-        try:
-            with archive.open(member) as file:
-                return file.read(member.file_size)
-        except _DAMAGE as error:
-            raise Refused(_path_of(member), "damaged or locked with a password in the ZIP") from error
 
-    return {_path_of(member): partial(read, member) for member in members}
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    return [member for member in archive.infolist() if not member.filename.endswith("/")]
+
+
+def _all_members(name: str, archive: zipfile.ZipFile, depth: int = 1) -> Iterator[zipfile.ZipInfo]:
+    """Those of the ZIPs inside it too, so that nesting does not multiply the limits."""
+    if depth > MAX_DEPTH:
+        raise Refused(name, f"holds ZIPs within ZIPs beyond the limit of {MAX_DEPTH} deep")
+    yield from (members := _members(archive))
+    for member in members:
+        if member.filename.lower().endswith(".zip") and 0 < member.file_size <= MAX_FILE_BYTES:
+            with suppress(_Unreadable):
+                yield from _all_members(name, _open(name, _read(archive, member)), depth + 1)
+
+
+def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    check_size(path := _path_of(member), member.file_size, MAX_FILE_BYTES)
+    if member.compress_type not in _METHODS:
+        raise _Unreadable(path, "packed by an unusual method; make the ZIP again with Deflate")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+    except _DAMAGE as error:
+        raise _Unreadable(path, "damaged or locked with a password in the ZIP") from error
 
 
 def _path_of(member: zipfile.ZipInfo) -> str:
@@ -49,8 +83,8 @@ def _path_of(member: zipfile.ZipInfo) -> str:
     return PurePosixPath(path.replace("\\", "/")).as_posix().lstrip("/")
 
 
-def check_count(name: str, files: Sized) -> None:
-    if len(files) > MAX_FILES:
+def check_count(name: str, count: int) -> None:
+    if count > MAX_FILES:
         raise Refused(name, f"holds more than the limit of {MAX_FILES:,} files")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from facelib.errors import Refused
 from facelib.files.archives import MAX_FILE_BYTES, check_count, is_clutter, unzip
 from facelib.files.datasets import Conditions, is_part, is_stray, published
-from facelib.files.photos import PHOTO_SUFFIXES, Photo, decode_photo, read_bytes
+from facelib.files.photos import PHOTO_SUFFIXES, Photo, check_size, decode_photo, read_bytes
 from facelib.files.scans import SCAN_SUFFIXES, Scan, decode_scan
 from facelib.files.scans.companions import Companions
 from facelib.files.scans.reading import pictures_named_in, scans_among
@@ -116,12 +116,17 @@ def _by_folders(entries: list[Entry]) -> list[Entry]:
     return [replace(entry, person=tidy_name(name)) for entry, name in zip(entries, names)]
 
 
-def _opened(entry: Entry) -> list[Entry]:
-    """The entry itself or, if it is a ZIP that a public set comes in, the files in it."""
-    if not is_part(entry.path):
-        return [entry]
-    inside = unpack(entry.path, entry.read())
-    return [replace(file, path=f"{entry.path[: -len('.zip')]}/{file.path}") for file in inside]
+def _opened(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """The entries, with each ZIP that a public set comes in giving way to the files in it."""
+    held = 0
+    for entry in entries:
+        if not is_part(entry.path):
+            yield entry
+            continue
+        held += len(data := entry.read())
+        check_size(f"{entry.path}, with the set's other ZIPs", held, MAX_FILE_BYTES)
+        for file in unpack(entry.path, data):
+            yield replace(file, path=f"{entry.path[: -len('.zip')]}/{file.path}")
 
 
 def label(entries: Iterable[Entry]) -> list[Entry]:
@@ -132,7 +137,7 @@ def label(entries: Iterable[Entry]) -> list[Entry]:
     start of its own name. If all files share one folder and their names do not tell several people apart,
     that folder is the person.
     """
-    files = [file for entry in entries if not is_clutter(entry.path) for file in _opened(entry)]
+    files = _opened(entry for entry in entries if not is_clutter(entry.path))
     wanted = _photos_and_scans([file for file in files if not (is_clutter(file.path) or is_stray(file.path))])
     labelled = [
         replace(entry, person=known.person, conditions=known.conditions)
@@ -156,7 +161,7 @@ def files_in(source: str | PathLike[str]) -> list[Entry]:
     if not root.is_dir():
         return unpack(str(source), root)
     files = [path for path in root.rglob("*") if path.is_file()]
-    check_count(str(source), files)
+    check_count(str(source), len(files))
     return [
         Entry(file.relative_to(root).as_posix(), partial(read_bytes, file, MAX_FILE_BYTES)) for file in files
     ]
