@@ -13,7 +13,7 @@ from facelib.ui.controls import menu, slider, switch
 from facelib.ui.discriminating import claim_scores, learnt
 from facelib.ui.jobs import awaited
 from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
-from facelib.ui.scoring import scoring
+from facelib.ui.scoring import NEEDED, scoring
 from facelib.ui.workspace import workspace
 
 SHOWN, LEADERS = 5, 3
@@ -90,7 +90,7 @@ scores = scoring(own=own)
 
 def error_rates(judge: Method, threshold: float) -> None:
     if own and scores.synthetic:
-        notice("The rates below are for the samples. Yours need two people and three photos.")
+        notice(f"The rates below are for the samples. {NEEDED}")
     if not (claims := awaited(scores.claims(judge), "Letting every test photo claim to be everyone")):
         return
     (accepts, rejects), equal = claims.errors(threshold), claims.equal_error

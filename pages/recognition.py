@@ -18,7 +18,7 @@ from facelib.ui.pickers import (
     chosen_gallery,
     own_people_chosen,
 )
-from facelib.ui.scoring import scoring
+from facelib.ui.scoring import NEEDED, scoring
 
 LEADERS = 4
 
@@ -72,7 +72,7 @@ def similarity() -> None:
     """Each row is one person's test photos, scored against everyone by test A. A bright diagonal means that
     people look most like themselves. Any other bright square is a pair that may be confused."""
     if own and scores.synthetic:
-        notice("This and the rates below are for the samples. Yours need two people and three photos.")
+        notice(f"This and the rates below are for the samples. {NEEDED}")
     if results := awaited(scores.results, "Scoring every test photo against everyone"):
         plot(charts.similarity(results), key="similarity")
         whose = "synthetic people" if scores.synthetic else "your people"

@@ -12,6 +12,9 @@ from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures,
 from facelib.ui.controls import slider, sliders, switch, toggles
 from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
 
+MOST_COPIED = 300
+"""Leaving someone out gives the visitor a copy of everyone else, which is too much in a larger gallery."""
+
 opening(
     "Skin",
     """
@@ -122,7 +125,9 @@ def stranger() -> None:
     if len(gallery.people) < 2:
         notice("This needs two people. Add another on the Upload page, or choose the samples.", good=True)
         return
-    galleries = {"Everyone enrolled": gallery, "The best candidate left out": without(gallery, best)}
+    galleries = {"Everyone enrolled": gallery}
+    if len(gallery.people) <= MOST_COPIED:
+        galleries["The best candidate left out"] = without(gallery, best)
     for column, (title, each) in zip(st.columns(2, gap="large"), galleries.items()):
         with column:
             st.subheader(title, anchor=False)

@@ -115,5 +115,5 @@ def save_and_load() -> None:
         except Refused as refusal:
             notice(str(refusal))
         else:
-            intake.finish()
+            intake.finish([file])
             rerun_with({"people": YOURS})

@@ -2,12 +2,12 @@
 
 import os
 import runpy
+import socket
 import sys
 from pathlib import Path
 
 from facelib.files.samples import APP
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from facelib.ui.addresses import EVERY_INTERFACE, LOOPBACK
 
 
 def serve(address: str, port: int | None, gallery: Path | None) -> None:
@@ -15,10 +15,13 @@ def serve(address: str, port: int | None, gallery: Path | None) -> None:
     options = [f"--server.address={address}", *([f"--server.port={port}"] if port else [])]
     if address not in LOOPBACK:
         print(
-            f"Anyone who can reach {address} can use the app and see the gallery it opens with.",
+            f"Anyone who can reach {address} can use the app and see and download the gallery it opens "
+            "with. That file is only read, and nothing is encrypted on the way.",
             file=sys.stderr,
         )
         options.append("--server.allowedHosts=*")
+    if address in EVERY_INTERFACE:  # Otherwise Streamlit asks a web service for this machine's address.
+        options.append(f"--browser.serverAddress={socket.gethostname()}")
     if gallery:
         from facelib.recognition.gallery import Gallery
 

@@ -43,6 +43,5 @@ def sample_study(*names: str) -> Study:
 
 def side_by_side(*pictures: np.ndarray, size: int = 320) -> Image.Image:
     """Pictures in a row. A notebook shows the result, and its `save` writes a file."""
-    return Image.fromarray(
-        np.hstack([ImageOps.pad(Image.fromarray(each), (size, size)) for each in pictures])
-    )
+    squares = [np.asarray(ImageOps.pad(Image.fromarray(each), (size, size))) for each in pictures]
+    return Image.fromarray(np.hstack(squares))

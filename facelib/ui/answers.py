@@ -29,15 +29,22 @@ def without(gallery: Gallery, name: str) -> Gallery:
     return workspace().remember(("without", gallery, name), lambda: gallery.without(name))
 
 
+def _suiting(gallery: Gallery, settings: Comparing) -> Gallery:
+    """A gallery keeps every recogniser that it makes, so those for a moved slider go to a passing copy."""
+    return gallery if settings == Comparing() else Gallery(gallery.people)
+
+
 def ranked(gallery: Gallery, probe: Probe, settings: Comparing = Comparing()) -> Match:
     """By the `skin` method."""
     key = gallery, probe.fit, settings
-    return workspace().remember(key, lambda: gallery.rank(probe, Method.SKIN, settings))
+    return workspace().remember(key, lambda: _suiting(gallery, settings).rank(probe, Method.SKIN, settings))
 
 
 def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comparing()) -> skins.Pairing:
     key = gallery, probe.fit, name, settings
-    return workspace().remember(key, lambda: skins.Pairing(gallery, probe, name, settings))
+    return workspace().remember(
+        key, lambda: skins.Pairing(_suiting(gallery, settings), probe, name, settings)
+    )
 
 
 def announce(

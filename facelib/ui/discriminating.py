@@ -4,16 +4,18 @@ from functools import partial
 
 from facelib.experiments.study import learn_fisherfaces
 from facelib.recognition.discriminant import similarities
-from facelib.recognition.fisherfaces import Fisherfaces
+from facelib.recognition.fisherfaces import MAX_PEOPLE, Fisherfaces
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
-from facelib.settings import Score
+from facelib.settings import Method, Score
 from facelib.ui.jobs import Job, awaited
 from facelib.ui.workspace import workspace
 
 
 def learnt(gallery: Gallery) -> Fisherfaces | None:
     """The gallery's Fisherfaces, or None and a progress bar until they are ready."""
+    if len(gallery.people) > MAX_PEOPLE:
+        gallery.recogniser(Method.FISHERFACES)  # It refuses at once, before anyone is prepared in vain.
     job = workspace().remember(("fisherfaces", gallery), lambda: Job(partial(learn_fisherfaces, gallery)))
     return awaited(job, "Relighting everyone, and learning what tells them apart", patience=0.3)
 

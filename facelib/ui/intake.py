@@ -12,9 +12,11 @@ from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.archives import is_clutter
 from facelib.files.collections import Entry, label, tidy_name, unpack
+from facelib.files.datasets import is_stray
 from facelib.files.photos import PHOTO_SUFFIXES
 from facelib.ui.cells import notice
 from facelib.ui.controls import YOURS, rerun_with
+from facelib.ui.memory import let_go
 from facelib.ui.networks import best_matcher
 from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
@@ -29,7 +31,9 @@ def fresh_key(name: str) -> str:
     return f"{name}-{st.session_state.get('uploads-taken', 0)}"
 
 
-def finish(refusals: Sequence[Refused] = ()) -> None:
+def finish(files: Sequence[UploadedFile], refusals: Sequence[Refused] = ()) -> None:
+    """Empty the uploaders, now that these files have been taken from them."""
+    let_go(files)
     st.session_state["uploads-taken"] = st.session_state.get("uploads-taken", 0) + 1
     st.session_state["refusals"] = [str(refusal) for refusal in refusals]
 
@@ -61,7 +65,7 @@ def _entries(files: Sequence[Entry]) -> tuple[list[Entry], list[Refused]]:
     labelled = label(loose)
     taken, any_scan = {entry.path for entry in labelled}, any(entry.is_scan for entry in labelled)
     for file in loose:
-        if file.path in taken or is_clutter(file.path):
+        if file.path in taken or is_clutter(file.path) or is_stray(file.path):
             continue
         if file.suffix not in COMPANION_SUFFIXES:
             refusals.append(Refused(file.path, "not a photo, a scan or a ZIP"))
@@ -101,9 +105,9 @@ def ask_for_missing(shot: ScanShot) -> None:
         try:
             shot = _supply(shot, files)
         except Refused as refusal:
-            finish([refusal])
+            finish(sent, [refusal])
         else:
-            finish()
+            finish(sent)
         rerun_with(choosing([shot.digest]))
 
 
@@ -143,15 +147,18 @@ def take(
                 continue
             name = tidy_name(person) or (entry.person if to_enrol else "")
             known = space.shots.get(shot.digest)
+            space.check_room(entry.path, 0 if known else shot.size)
             if not known or (to_enrol and not known.person):
                 space.shots[shot.digest] = replace(known or shot, person=name, to_enrol=to_enrol)
             elif to_enrol and name not in ("", known.person):
                 refusals.append(Refused(entry.path, f"the same file is here already, as {known.person}"))
             keys.append(shot.digest)
             bar.progress(done / len(entries), f"Finding faces: {done} of {len(entries)}")
+    except Refused as full:
+        refusals.insert(0, Refused(f"{full.name} and any files after it", full.reason))
     finally:  # Leaving the page stops the loop. What was fitted until then is kept.
         space.commit()
-    finish(refusals)
+    finish(files, refusals)
     return keys
 
 

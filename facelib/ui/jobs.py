@@ -1,6 +1,7 @@
 """Long work, done on a thread so that the page goes on answering."""
 
 import threading
+import weakref
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError, Future, wait
 from functools import cache, wraps
@@ -29,26 +30,33 @@ def once(make: Callable[..., T]) -> Callable[..., T]:
 
 
 class Job(Generic[T]):
-    """Work that starts at once. It ends at its next report of progress if stopped, or if the app is."""
+    """Work that starts at once.
+
+    It ends at its next report of progress if it is stopped, if the app is, or if no one holds the job any
+    more, as when its visitor has left.
+    """
 
     def __init__(self, work: Callable[[Progress], T]) -> None:
-        self.share, self._stopped = 0.0, False
+        self.share, self.stopped = 0.0, False
         self.outcome: Future[T] = Future()
-        threading.Thread(target=self._run, args=[work], daemon=False).start()
+        threading.Thread(target=_run, args=[work, weakref.ref(self), self.outcome], daemon=False).start()
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
 
-    def _report(self, done: int, total: int) -> None:
-        if self._stopped or not threading.main_thread().is_alive():
+
+def _run(work: Callable[[Progress], T], held: Callable[[], Job[T] | None], outcome: Future[T]) -> None:
+    def report(done: int, total: int) -> None:
+        if not (job := held()) or job.stopped or not threading.main_thread().is_alive():
             raise CancelledError
-        self.share = done / total
+        job.share = done / total
 
-    def _run(self, work: Callable[[Progress], T]) -> None:
-        try:
-            self.outcome.set_result(work(self._report))
-        except Exception as error:  # It is raised again in the page that asks for the result.
-            self.outcome.set_exception(error)
+    try:
+        outcome.set_result(work(report))
+    except CancelledError:
+        outcome.set_exception(CancelledError())  # Without its traceback, which holds all the work's data.
+    except Exception as error:  # It is raised again in the page that asks for the result.
+        outcome.set_exception(error)
 
 
 def awaited(job: Job[T], label: str, *, patience: float = 0) -> T | None:

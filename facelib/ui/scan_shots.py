@@ -21,6 +21,8 @@ from facelib.registration.result import Registration
 from facelib.settings import Registering, Unit
 from facelib.ui.shots import Shot
 
+REGISTRATION_BYTES = 20_000_000
+
 
 @dataclass(eq=False)
 class _Noting(Companions):
@@ -73,6 +75,11 @@ class ScanShot(Shot):
         assert isinstance(self.view, ScanView)
         cloud = unpack(self.view.packed)
         return Scan(self.name, cloud.points, np.empty((0, 3), np.int32), cloud.colours)
+
+    @property
+    def size(self) -> int:
+        files = [self.entry.read, *self.entry.companions.values()] if self.entry else []
+        return super().size + REGISTRATION_BYTES + sum(len(read()) for read in files)
 
     @cached_property
     def registration(self) -> Registration | None:

@@ -7,15 +7,18 @@ import streamlit as st
 from PIL import Image
 from streamlit.navigation.page import StreamlitPage
 
+from facelib.errors import FacelibError
 from facelib.figures.overlays import clay
 from facelib.landmarks.networks import models_present
 from facelib.model.head import head
+from facelib.settings import Matcher
 from facelib.synthesis.render import portrait_pose
 from facelib.ui import samples, tour
 from facelib.ui.cells import notice
 from facelib.ui.components import WEB, follow_scroll
 from facelib.ui.controls import prepare_controls
 from facelib.ui.jobs import once
+from facelib.ui.lab.running import opening_run
 from facelib.ui.networks import best_matcher, why_missing
 from facelib.ui.workspace import workspace
 
@@ -24,6 +27,12 @@ from facelib.ui.workspace import workspace
 def _icon() -> Image.Image:
     """Our own, because Streamlit fetches its named icons from another host."""
     return Image.fromarray(clay(head().mesh(), portrait_pose(25, size=64), 64))
+
+
+@once
+def warm_up(matcher: Matcher) -> None:
+    """Prepare the samples in the background, one job after the other so as to leave a core to the pages."""
+    samples.warm_up(matcher).outcome.add_done_callback(lambda done: done.exception() or opening_run(matcher))
 
 
 def _news() -> None:
@@ -49,8 +58,11 @@ def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) ->
         _news()
         follow_scroll()
         tour.guide(page.url_path or "start")
-    samples.warm_up(best_matcher())
-    page.run()
+    warm_up(best_matcher())
+    try:
+        page.run()
+    except FacelibError as error:
+        notice(str(error))
     lessons = list(chain(*groups.values()))
     if page in lessons[:-1]:
         following = lessons[lessons.index(page) + 1]

@@ -20,6 +20,8 @@ from facelib.settings import Matcher, Matching
 
 LARGEST_KEPT_BYTES = 1_000_000
 """A larger file is kept as a JPEG of its reduced pixels."""
+WORKING_BYTES = 400_000
+"""About what a photo's fit, signature and thumbnail take."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,11 @@ class Shot:
     @property
     def photo(self) -> Photo:
         return decode_photo(self.data, self.name)
+
+    @property
+    def size(self) -> int:
+        """The bytes of memory that it is reckoned to hold."""
+        return len(self.data) + WORKING_BYTES
 
     @property
     def synthetic(self) -> bool:

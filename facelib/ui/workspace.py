@@ -13,9 +13,10 @@ from facelib.files.photos import Photo
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
-from facelib.recognition.views import ScanView
+from facelib.recognition.views import ScanView, View
 from facelib.ui import samples
 from facelib.ui.gallery_file import GalleryFile
+from facelib.ui.memory import check_room
 from facelib.ui.networks import best_matcher, why_missing
 from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
@@ -40,12 +41,16 @@ class Workspace:
     revision: int = 0
     file_problem: str = ""
     _saved: set[Enrolment] = field(default_factory=set)
+    _shared: set[View] = field(default_factory=set)
+    """The views that the app was started with. They take none of this visitor's room."""
     _memory: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict)
 
     def __post_init__(self) -> None:
         if self.file:
             try:
-                self.load(self.file.read(), already_saved=True)
+                self.gallery = self.file.read()
+                self._shared = {view for _, view in self.gallery.enrolments()}
+                self.load(list(self.gallery.enrolments()), already_saved=True)
             except Refused as refusal:
                 self.file, self.file_problem = None, str(refusal)
 
@@ -56,6 +61,13 @@ class Workspace:
     @property
     def scans(self) -> dict[str, ScanShot]:
         return {key: shot for key, shot in self.shots.items() if isinstance(shot, ScanShot)}
+
+    def size_of(self, shots: Iterable[Shot]) -> int:
+        return sum(shot.size for shot in shots if shot.view not in self._shared)
+
+    def check_room(self, name: str, more: int) -> None:
+        """Refuse the file called `name` if there is no room for so many `more` bytes."""
+        check_room(name, self.size_of(self.shots.values()) + more)
 
     @property
     def saves_itself(self) -> bool:
@@ -70,20 +82,25 @@ class Workspace:
         self._saved = set(self.gallery.enrolments())
 
     def load(self, enrolments: Iterable[Enrolment], *, already_saved: bool) -> None:
-        """Add the views of a gallery file to what is here."""
+        """Add the views of a gallery file to what is here: all of them, or none if there is no room."""
+        shots, added = dict(self.shots), []
         for person, view in enrolments:
-            known = self.shots.get(view.digest)
+            known = shots.get(view.digest)
             if known and known.enrolled and known.person == person:
                 continue
             kind = ScanShot if isinstance(view, ScanView) else Shot
             # Two people may have been enrolled from one group photo.
-            self.shots[f"{view.digest} {person}" if known else view.digest] = kind.from_view(person, view)
-            if already_saved:
-                self._saved.add((person, view))
+            shots[f"{view.digest} {person}" if known else view.digest] = kind.from_view(person, view)
+            added.append((person, view))
+        check_room("the gallery", self.size_of(shots.values()))
+        self.shots = shots
+        if already_saved:
+            self._saved.update(added)
         self.commit()
 
     def put(self, old: Shot, new: Shot) -> None:
         """Let one shot take another's place on every page."""
+        self.check_room(new.name, new.size - old.size)
         if old.synthetic:
             self.corrected_samples[old.digest] = new
         self.shots = dict(  # A scan's digest changes when it gets its texture.
@@ -102,7 +119,9 @@ class Workspace:
         """Bring the gallery, and its file if it has one, into line with the shots."""
         before, people = self.gallery.people, Gallery().adding(_enrolments(self.shots.values())).people
         unchanged = {n: before[n] for n in people if n in before and before[n].views == people[n].views}
-        self.gallery = Gallery({**people, **unchanged})  # They keep what has been worked out for them.
+        if not len(before) == len(unchanged) == len(people):
+            self.gallery = Gallery({**people, **unchanged})  # They keep what has been worked out for them.
+            self._memory.clear()  # Its keys would keep earlier galleries alive.
         self.revision += 1
         if self.file and self.file.writable:
             enrolments = list(self.gallery.enrolments())

@@ -26,7 +26,7 @@ INNER = zipped({f"{number}.txt": bytes(1000) for number in range(4)})
 def test_nesting_does_not_multiply_a_limit(monkeypatch, limit, value):
     monkeypatch.setattr(archives, limit, value)
     assert len(unpack("inner.zip", INNER)) == 4
-    with pytest.raises(Refused, match="^outer.zip: .*limit"):
+    with pytest.raises(Refused, match=r"^outer.zip: .*limit"):
         unpack("outer.zip", zipped({"a.zip": INNER, "b.zip": INNER}))
 
 
@@ -45,7 +45,7 @@ def test_the_zips_of_a_public_set_share_one_limit(monkeypatch):
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_method_whose_output_has_no_bound_is_refused(method):
-    with pytest.raises(Refused, match="a.jpg: .*Deflate"):
+    with pytest.raises(Refused, match=r"a.jpg: .*Deflate"):
         unpack("p.zip", zipped({"a.jpg": b"content"}, method))[0].read()
 
 

@@ -5,7 +5,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from facelib.files.samples import APP, SAMPLES
-from facelib.ui import discriminating, samples, scan_pickers
+from facelib.ui import discriminating, samples, scan_pickers, shell
 from facelib.ui.jobs import awaited
 
 
@@ -62,7 +62,7 @@ def every_training_photo_and_a_few_probes(name, role, photos=samples.photos):
 def three_samples_and_no_gallery_file(monkeypatch):
     monkeypatch.setattr(samples, "names", lambda: ["Alder", "Hazel", "Oak"])
     monkeypatch.setattr(samples, "photos", every_training_photo_and_a_few_probes)
-    monkeypatch.setattr(samples, "warm_up", lambda matcher: None)
+    monkeypatch.setattr(shell, "warm_up", lambda matcher: None)
     monkeypatch.delenv("FACELIB_GALLERY", raising=False)
     # As `st.App` does for the real server. Otherwise AppTest runs a page without `app.py`.
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)

@@ -5,6 +5,7 @@
 Each page is visited once to warm the server. Then a new visitor opens it by its link and moves its sliders.
 """
 
+import os
 import shutil
 import socket
 import subprocess
@@ -16,8 +17,6 @@ from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
-
-from facelib.files.samples import APP
 
 FIGURE = ".pictures img, .viewer canvas, .js-plotly-plot"
 CONTROLS = {
@@ -50,13 +49,13 @@ STOPWATCH = """() => {
 
 
 @contextmanager
-def served() -> Iterator[tuple[str, int]]:
-    """The address and the process id of a new server."""
+def served(*options: str) -> Iterator[tuple[str, int]]:
+    """The address and the process id of a new server, started with these options of `facelib`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = [f"--server.port={port}", "--server.headless=true"]
-    command = [sys.executable, "-m", "streamlit", "run", str(APP / "app.py"), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    command = [sys.executable, "-m", "facelib", f"--port={port}", *options]
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
         try:
             while process.poll() is None:
                 with socket.socket() as knock:

@@ -74,12 +74,12 @@ def _clickable(figure: go.Figure, squares: Sequence[list[int]], *, key: str, sco
 def pick_cases(results: Results, scope: str) -> list[int]:
     """The two maps, and the cases in the square that was clicked last, or else every mistake."""
     maps = (
-        ("pose-map", experiments.pose_map, rates.pose_map),
-        ("confusion", experiments.confusion, rates.confusion),
+        ("pose-map", experiments.pose_map, list(rates.pose_map(results).values())),
+        ("confusion", experiments.confusion, list(rates.confusion(results).values())),
     )
-    for column, (key, draw, sort) in zip(st.columns(2, gap="large"), maps):
+    for column, (key, draw, squares) in zip(st.columns(2, gap="large"), maps):
         with column:
-            _clickable(draw(results), list(sort(results).values()), key=key, scope=scope)
+            _clickable(draw(results), squares, key=key, scope=scope)
     picked_in, picked = st.session_state.get("lab-picked", (None, None))
     hits = results.hits
     if picked and picked_in == scope:

@@ -25,6 +25,8 @@ from facelib.ui.workspace import workspace
 
 FILES, FOLDER = "A ZIP or protocol", "A folder"
 KEY = "lab-people"
+FIT_BYTES = 150_000
+"""About what the bench keeps of each photo."""
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,17 @@ def _sent(folder: bool) -> Source | None:
     if not sent:
         return None
 
+    title = sent[0].name.split("/")[0] if folder or len(sent) == 1 else f"{len(sent)} files"
+    workspace().check_room(title, size := sum(each.size for each in sent))
+
     def source() -> Source:
         files = []
         for file in (Entry(each.name, each.getvalue) for each in sent):
             whole_set = file.suffix == ".zip" and "/" not in file.path and not is_part(file.path)
             files += unpack(file.path, file.read()) if whole_set else [file]
-        title = sent[0].name.split("/")[0] if folder or len(sent) == 1 else f"{len(sent)} files"
-        return Source(title, rows_among(files, title))
+        rows = rows_among(files, title)
+        workspace().check_room(title, size + FIT_BYTES * len(rows))
+        return Source(title, rows)
 
     return workspace().remember(("lab", *(each.file_id for each in sent)), source)
 
