@@ -12,12 +12,14 @@ from facelib.matching.space import only
 from facelib.model.atlas import SIZE, anchors_at
 from facelib.model.head import head
 from facelib.synthesis.detail import detail
+from facelib.synthesis.facemap import FaceMap
 from facelib.synthesis.sampling import sample
 
 REACHES = (10, 6, 3)
 """How many texels a patch may slide, in each round of refining."""
 CHANCE, MIN_PATCHES = 0.12, 10
 """A patch must correlate better than this to say anything, and so many must."""
+ALIKE = 0.21
 GUIDE_WEIGHT = 0.001
 SHARP = 0.22
 """A patch is believed to this many millimetres, divided by how far its correlation exceeds chance."""
@@ -62,3 +64,10 @@ def refine(pixels: np.ndarray, fit: Fit, expected: np.ndarray) -> Fit:
         )
         fit = replace(fit_cues([cues, guide], only(fit.shape), fit.pose), doubt=fit.doubt)
     return fit
+
+
+def shows(texture: FaceMap, expected: np.ndarray) -> bool:
+    """Whether a well-aligned face map has the `expected` detail, more than another person's would."""
+    seen = patch_means(texture.weight) > 0.3
+    found = agreement(detail(texture), to_cells(expected)[:, :, None].copy(), seen, (3, 3))
+    return bool(found.correlations.sum() > ALIKE * seen.sum())

@@ -80,8 +80,6 @@ def synthesise(person: Person, settings: Discriminating) -> Samples:
 
 
 class Fisherfaces(Recogniser):
-    threshold = 0.32
-
     def __init__(self, people: Sequence[Person], settings: Discriminating = Discriminating()) -> None:
         if (shown := sum(person.shows_skin for person in people)) < 2:
             raise FacelibError(
@@ -103,8 +101,8 @@ class Fisherfaces(Recogniser):
         self.rough = Skin(people, Comparing(cohort=False))
         self.means = self.samples.mean(1)
         self.space = Discriminant.of(self.samples, min(settings.dimensions, shown - 1))
-        if len(self.space.axes) == 1:  # Along a single axis, a stranger often lands near someone.
-            self.threshold = 0.55
+        # The fewer the axes, the more often a stranger lands near someone.
+        self.threshold = round(0.22 + 0.33 / len(self.space.axes), 2)
 
     def place(self, probe: Probe, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
         """The probe read through `fit`, and everyone's mean as far as the probe shows it, in LDA space."""

@@ -4,6 +4,7 @@ from facelib.errors import Refused
 from facelib.files.photos import PhotoSource, read_photo
 from facelib.lighting.delighting import Delit, delight
 from facelib.matching.match import match
+from facelib.matching.own_shape import shows
 from facelib.recognition.person import Person
 from facelib.settings import Delighting, Matching
 from facelib.synthesis.sampling import sample
@@ -19,6 +20,9 @@ def delight_photo(
     fit = match(photo := read_photo(photo), matching)
     if not fit.trusted:
         raise Refused(photo.name, f"not delit, because {fit.doubt}")
-    if person:
-        fit = person.laid_on(photo, fit)
-    return delight(sample(photo.pixels, fit.mesh, fit.pose), fit.mesh, settings)
+    own = person.laid_on(photo, fit) if person else fit
+    texture = sample(photo.pixels, own.mesh, own.pose)
+    if person and person.shows_skin and not shows(texture, person.detail):
+        # Their shape would put this face's features in the wrong places, so it gives only the normals.
+        texture = sample(photo.pixels, fit.mesh, fit.pose)
+    return delight(texture, own.mesh, settings)

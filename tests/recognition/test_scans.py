@@ -4,7 +4,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from facelib import SAMPLES, FacelibError, Gallery, Pose, match, read_photo
+from facelib import SAMPLES, FacelibError, Gallery, Pose, delight_photo, match, read_photo
 from facelib.matching.own_shape import with_shape
 from facelib.model.head import head
 
@@ -72,3 +72,10 @@ def test_someone_without_skin_changes_no_one_elses_score(scanned, sample):
         scanned.verify("Alder", sample("Alder", "front-1"))
     with pytest.raises(FacelibError, match="two or more"):
         scanned.without("Oak").without("Hazel").recogniser("fisherfaces")
+
+
+def test_delit_through_anothers_scan_a_photo_keeps_its_own_texture(scanned, sample):
+    photo = sample("Elm", "lit-left-1")
+    alone, borrowed = (delight_photo(photo, person) for person in (None, scanned.person("Willow")))
+    assert np.array_equal(alone.texture.colour, borrowed.texture.colour)
+    assert not np.allclose(alone.mesh.vertices, borrowed.mesh.vertices, atol=1)
