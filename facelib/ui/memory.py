@@ -18,6 +18,10 @@ from facelib.errors import Refused
 MAX_VISITOR_BYTES = 1_000_000_000
 SWEEP_SECONDS = 5
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+"""Linux's allocator gives threads heaps of their own, and keeps freed pages until it is asked for them."""
+_M_ARENA_MAX = -8
+
 
 def check_room(name: str, size: int) -> None:
     """Refuse the file called `name` if a visitor would hold this many bytes with it."""
@@ -48,13 +52,15 @@ async def _sweep() -> None:
         before, present = present, drop_departed(Runtime.instance())
         if before - present:
             gc.collect()
-        if platform.libc_ver()[0] == "glibc":  # It keeps freed pages until it is asked for them.
-            await asyncio.to_thread(ctypes.CDLL(None).malloc_trim, 0)
+        if _GLIBC:
+            await asyncio.to_thread(_GLIBC.malloc_trim, 0)
 
 
 @asynccontextmanager
 async def sweeping(app: object) -> AsyncIterator[None]:
     """For as long as the app runs, give back what departed visitors and finished work have held."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     task = asyncio.create_task(_sweep())
     yield
     task.cancel()
