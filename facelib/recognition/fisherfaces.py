@@ -15,7 +15,7 @@ from facelib.geometry.pose import Pose
 from facelib.lighting.delighting import delight
 from facelib.lighting.light import Light, relight
 from facelib.matching.fit import Fit
-from facelib.matching.own_shape import with_shape
+from facelib.matching.own_shape import refine, with_shape
 from facelib.model.atlas import atlas
 from facelib.model.head import head
 from facelib.recognition.discriminant import Discriminant, similarities
@@ -111,9 +111,9 @@ class Fisherfaces(Recogniser):
         return self.space.project(vector, known), self.space.project(self.means, known)
 
     def fit_for(self, probe: Probe, claimed: int) -> Fit:
-        if not self.settings.own_shape:
-            return with_shape(probe.fit, head().mean)
-        return self.people[claimed].laid_on(probe.photo, probe.fit)
+        person = self.people[claimed]
+        shape = person.shape if self.settings.own_shape else head().mean
+        return refine(probe.photo.pixels, with_shape(probe.fit, shape), person.detail)
 
     def score(self, probe: Probe, claimed: int) -> float:
         return float(
@@ -124,7 +124,7 @@ class Fisherfaces(Recogniser):
         """`skin` makes a shortlist with the photo's own fit. Those on it are scored through their shape."""
         first, *others = np.argsort(-self.rough.scores(probe))[:SHORTLIST]
         scores = similarities(*self.place(probe, self.fit_for(probe, first)))[self.settings.score]
-        for index in others if self.settings.own_shape else ():
+        for index in others:
             if scores.max() < self.threshold:  # Once someone is accepted, the rest need no closer look.
                 scores[index] = self.score(probe, index)
         return scores

@@ -18,7 +18,7 @@ from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.head import fingerprint, head
 from facelib.recognition.skin.signature import SIGNATURE_VERSION, Signature
-from facelib.recognition.views import ScanView, View, unpack
+from facelib.recognition.views import ScanView, View, load_arrays, unpack
 from facelib.registration.register import register_placed
 
 APPLICATION_ID = int.from_bytes(b"FACE")
@@ -36,6 +36,8 @@ CREATE TABLE sources (
     data    BLOB NOT NULL,
     UNIQUE (person, digest)
 )"""
+
+_DAMAGE = (sqlite3.Error, zipfile.BadZipFile, ValueError, LookupError, TypeError, EOFError, MemoryError)
 
 Enrolment = tuple[str, View]
 """A person's name and one source of what they look like."""
@@ -68,7 +70,7 @@ def _view(row: sqlite3.Row) -> View:
         if is_scan:
             return ScanView.registered(register_placed(name, unpack(data)), digest)
         return View(name, digest, data, replace(refit(decode_photo(data, name), pose), history=()))
-    with np.load(io.BytesIO(row["derived"]), allow_pickle=False) as derived:
+    with load_arrays(row["derived"]) as derived:
         shape = head().mean + derived["offsets"]
         fit = Fit(pose, shape, derived["expression"], placing["residual"], placing["doubt"])
         view = View(name, digest, data, fit)
@@ -91,7 +93,7 @@ def _opened(name: str, address: str) -> Iterator[sqlite3.Connection]:
             yield connection
     except sqlite3.OperationalError as error:
         raise Refused(name, f"the gallery cannot be used: {error}") from error
-    except (sqlite3.Error, zipfile.BadZipFile, ValueError, LookupError, TypeError) as error:
+    except _DAMAGE as error:
         raise Refused(name, "not a facelib gallery, or a damaged one") from error
 
 

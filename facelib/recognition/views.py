@@ -132,6 +132,14 @@ def pack(cloud: Cloud) -> bytes:
     return buffer.getvalue()
 
 
+def load_arrays(data: bytes) -> np.lib.npyio.NpzFile:
+    """An .npz of ours. They are never compressed, so one that claims to hold more than its size is not."""
+    arrays = np.load(io.BytesIO(data), allow_pickle=False)
+    if sum(member.file_size for member in arrays.zip.infolist()) > len(data):
+        raise ValueError("compressed arrays")
+    return arrays
+
+
 def unpack(data: bytes) -> Cloud:
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+    with load_arrays(data) as arrays:
         return Cloud(STEP_MM * arrays["points"], unit(arrays["normals"] / 127), arrays.get("colours"))

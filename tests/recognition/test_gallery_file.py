@@ -1,3 +1,4 @@
+import io
 import shutil
 import sqlite3
 import subprocess
@@ -7,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from facelib import Gallery, Refused
@@ -125,6 +127,13 @@ store.write(file, many(), keep=True)
     done = subprocess.run([sys.executable, "-c", script, file], capture_output=True, text=True)
     assert done.returncode == -9 or "the gallery cannot be used" in done.stderr
     assert contents(Gallery.load(file)) == contents(gallery)
+
+
+def test_arrays_that_inflate_are_refused(file):
+    np.savez_compressed(bomb := io.BytesIO(), offsets=np.zeros(10**7, np.uint8))
+    tamper(file, f"UPDATE sources SET derived = x'{bomb.getvalue().hex()}'")
+    with pytest.raises(Refused, match="damaged"):
+        Gallery.load(file)
 
 
 def test_a_file_name_that_is_not_unicode_is_saved(gallery):
