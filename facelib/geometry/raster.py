@@ -52,19 +52,19 @@ class Raster:
         return picture.reshape(*self.index.shape, *values.shape[1:])
 
 
-def rasterise(points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int]) -> Raster:
+def rasterise(points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int], *, fronts_only: bool = False) -> Raster:
     """Draw triangles whose vertices `points` (v, 3) are pixel x, pixel y and depth. More depth is nearer."""
     index = np.full(shape, -1, np.int32)
     weights = np.zeros((*shape, 3), np.float32)
     depth = np.full(shape, -np.inf, np.float32)
     triangles = np.ascontiguousarray(triangles, np.int32)
-    _draw(np.ascontiguousarray(points, np.float64), triangles, index, weights, depth)
+    _draw(np.ascontiguousarray(points, np.float64), triangles, index, weights, depth, fronts_only)
     return Raster(triangles, index, weights, depth)
 
 
 @compiled
 def _draw(
-    points: np.ndarray, triangles: np.ndarray, index: np.ndarray, weights: np.ndarray, depth: np.ndarray
+    points: np.ndarray, triangles: np.ndarray, index: np.ndarray, weights: np.ndarray, depth: np.ndarray, fronts_only: bool
 ) -> None:
     height, width = index.shape
     for t in range(len(triangles)):
@@ -72,7 +72,7 @@ def _draw(
         ax, ay, bx, by = points[a, 0], points[a, 1], points[b, 0], points[b, 1]
         cx, cy = points[c, 0], points[c, 1]
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        if not abs(area) > 1e-12:
+        if not abs(area) > 1e-12 or (fronts_only and area > 0):
             continue
         left, right = max(np.ceil(min(ax, bx, cx)), 0), min(np.floor(max(ax, bx, cx)), width - 1)
         top, bottom = max(np.ceil(min(ay, by, cy)), 0), min(np.floor(max(ay, by, cy)), height - 1)

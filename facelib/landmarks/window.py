@@ -26,7 +26,7 @@ class Window:
     def cut(self, pixels: np.ndarray, size: int) -> np.ndarray:
         """The window's content at (size, size). What lies outside the picture is black."""
         # Warping only interpolates, so a large window is cut out larger and then averaged down.
-        over = int(np.clip(np.ceil(self.side / size - 0.3), 1, 4))
+        over = int(np.clip(np.ceil(self.side / size - 0.7), 1, 4))
         origin, right, down = self.to_picture((np.array([[0, 0], [1, 0], [0, 1]]) + 0.5) / (size * over))
         matrix = np.stack([right - origin, down - origin, origin], axis=1)
         cut = cv2.warpAffine(

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from facelib.compiled import compiled
+from facelib.model.atlas import atlas
 
 CELL = 12
 STEP = 0.04
@@ -42,6 +43,12 @@ def patch_means(picture: np.ndarray) -> np.ndarray:
 
 
 @cache
+def on_face() -> np.ndarray:
+    """(ROWS − 1, COLUMNS − 1), true for a patch that is not mostly hair, ear or neck."""
+    return patch_means(atlas().face.astype(np.float32)) > 0.3
+
+
+@cache
 def centres() -> np.ndarray:
     """(ROWS − 1, COLUMNS − 1, 2), each patch's middle in the atlas, as x and y."""
     return np.moveaxis(np.indices((ROWS - 1, COLUMNS - 1))[::-1], 0, -1) * CELL + (LEFT, TOP) + CELL - 0.5
@@ -58,10 +65,11 @@ class Agreement:
 def agreement(probe: np.ndarray, faces: np.ndarray, wanted: np.ndarray, reach: tuple[int, int]) -> Agreement:
     """Slide the `wanted` patches of `faces` (ROWS, COLUMNS, faces, CELL²) over the detail of a `probe`.
 
-    They may go `reach` texels to each side, and up and down.
+    They may go anywhere in an ellipse of `reach` texels to each side, and up and down.
     """
-    shifts = np.mgrid[-reach[0] : reach[0] + 1, -reach[1] : reach[1] + 1].reshape(2, -1).T.copy()
-    costs = (SLIDE_COST * ((shifts / np.maximum(reach, 1)) ** 2).sum(1)).astype(np.float32)
+    shifts = np.mgrid[-reach[0] : reach[0] + 1, -reach[1] : reach[1] + 1].reshape(2, -1).T
+    lengths = ((shifts / np.maximum(reach, 1)) ** 2).sum(1)
+    shifts, costs = shifts[lengths <= 1.01], (SLIDE_COST * lengths[lengths <= 1.01]).astype(np.float32)
     # At each texel, one over the length of the patch whose top left corner it is.
     own = (cv2.boxFilter(probe * probe, -1, (2 * CELL,) * 2, anchor=(0, 0), normalize=False) + QUIET) ** -0.5
     best, chosen = _slide(probe, own, faces, wanted, shifts, costs)

@@ -31,7 +31,8 @@ class Visibility:
 
     def __init__(self, mesh: Mesh, pose: Pose) -> None:
         self.pose = Pose(pose.slant, pose.tilt, pose.roll, CELLS / HEAD_MM, CELLS / 2, CELLS / 2)
-        self.depth = rasterise(self.pose.project(mesh.vertices), mesh.triangles, (CELLS, CELLS)).depth
+        points = self.pose.project(mesh.vertices)
+        self.depth = rasterise(points, mesh.triangles, (CELLS, CELLS), fronts_only=True).depth
 
     @cached_property
     def margins(self) -> np.ndarray:

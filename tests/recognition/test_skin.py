@@ -14,7 +14,7 @@ NOISE = np.random.default_rng(0).normal(size=(2, 256, 256)).astype(np.float32)
 EVERYONE = sorted(folder.name for folder in (SAMPLES / "photos").iterdir())
 
 
-@given(st.integers(-6, 6), st.integers(-4, 4))
+@given(st.integers(-4, 4), st.integers(-2, 2))
 def test_patches_find_a_known_shift_and_nothing_in_another_face(right, down):
     faces = np.stack([to_cells(each) for each in NOISE], axis=2)
     found = agreement(

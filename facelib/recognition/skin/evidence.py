@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facelib.matching.patches import agreement, patch_means
+from facelib.matching.patches import agreement, on_face, patch_means
 from facelib.recognition.skin.signature import Reading, Signature
 from facelib.recognition.skin.usual import SLANTS, shares, usual
 from facelib.settings import Comparing
@@ -67,7 +67,7 @@ class Lineup:
     def _detail(self, probe: Reading, slide: int) -> tuple[np.ndarray, np.ndarray]:
         """How far each patch correlates beyond the stand-ins, weighted by how well both sides saw it."""
         seen, count = patch_means(probe.weight), self.seen.shape[-1]
-        wanted = (seen > SEEN) & (self.seen.max(-1) > SEEN)
+        wanted = on_face() & (seen > SEEN) & (self.seen.max(-1) > SEEN)
         found = agreement(probe.detail, self.cells, wanted, (slide, round(2 * slide / 3)))
         own, stand_ins = np.split(found.correlations, [count], axis=-1)
         by_chance = stand_ins @ self.stand_in_shares
