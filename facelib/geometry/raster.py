@@ -52,7 +52,9 @@ class Raster:
         return picture.reshape(*self.index.shape, *values.shape[1:])
 
 
-def rasterise(points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int], *, fronts_only: bool = False) -> Raster:
+def rasterise(
+    points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int], *, fronts_only: bool = False
+) -> Raster:
     """Draw triangles whose vertices `points` (v, 3) are pixel x, pixel y and depth. More depth is nearer."""
     index = np.full(shape, -1, np.int32)
     weights = np.zeros((*shape, 3), np.float32)
@@ -64,7 +66,12 @@ def rasterise(points: np.ndarray, triangles: np.ndarray, shape: tuple[int, int],
 
 @compiled
 def _draw(
-    points: np.ndarray, triangles: np.ndarray, index: np.ndarray, weights: np.ndarray, depth: np.ndarray, fronts_only: bool
+    points: np.ndarray,
+    triangles: np.ndarray,
+    index: np.ndarray,
+    weights: np.ndarray,
+    depth: np.ndarray,
+    fronts_only: bool,
 ) -> None:
     height, width = index.shape
     for t in range(len(triangles)):

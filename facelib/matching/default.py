@@ -32,7 +32,8 @@ def _doubt(face: Face, fit: Fit) -> str | None:
 
 def fit_face(face: Face) -> Fit:
     # Neighbouring cells say nearly the same, so every other one will do.
-    fit = fit_cues([replace(cues[::2], weight=2 * cues.weight) for cues in face.evidence], anyone(), face.pose)
+    halves = [replace(cues[::2], weight=2 * cues.weight) for cues in face.evidence]
+    fit = fit_cues(halves, anyone(), face.pose)
     return replace(fit, doubt=_doubt(face, fit))
 
 
