@@ -1,4 +1,4 @@
-"""Trains the surface network for a set time: `python -m tools.training.train INGREDIENTS OUT`.
+"""Trains the surface network for a set time: `python -m tools.training.train INGREDIENTS OUT.onnx`.
 
 Workers render examples into a ring while the network learns from random draws of it.
 """
@@ -8,17 +8,16 @@ import multiprocessing
 import os
 import threading
 import time
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 
-from tools.training.augment import SIZE, augment
+from tools.training.augment import augment
 from tools.training.examples import examples
 from tools.training.network import SurfaceNet, loss
+from tools.training.weights import load, save
 
 
 class Ring:
@@ -70,6 +69,7 @@ def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: s
 
     drawn, graph = ring.draw(batch), None
     if device == "cuda":  # The network is so small that launching its kernels takes longer than running them.
+        torch.cuda.synchronize()
         with torch.cuda.stream(torch.cuda.Stream()):
             for _ in range(3):
                 step()
@@ -96,28 +96,12 @@ def train(network: SurfaceNet, ring: Ring, seconds: float, batch: int, device: s
                 save(network, out)
 
 
-def save(network: SurfaceNet, folder: Path) -> None:
-    """Save to resume from, and as ONNX for OpenCV with the large weights in half precision."""
-    network, file = deepcopy(network).cpu().eval(), folder / "surface.onnx"
-    torch.save(network.state_dict(), folder / "surface.pt")
-    torch.onnx.export(network, (torch.zeros(1, 3, SIZE, SIZE),), file, dynamo=False, opset_version=17)
-    model = onnx.load(file)
-    for weights in model.graph.initializer:
-        if (array := onnx.numpy_helper.to_array(weights)).size > 1000:
-            name, half = weights.name, f"{weights.name}.half"
-            weights.CopyFrom(onnx.numpy_helper.from_array(array.astype(np.float16), half))
-            model.graph.node.insert(
-                0, onnx.helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
-            )
-    onnx.save(model, file)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ingredients", type=Path)
-    parser.add_argument("out", type=Path, help="a folder for surface.onnx and surface.pt")
+    parser.add_argument("out", type=Path, help="the .onnx file to write")
     parser.add_argument("--minutes", type=float, default=600)
-    parser.add_argument("--resume", type=Path, help="a surface.pt to start from")
+    parser.add_argument("--resume", type=Path, help="an .onnx file to start from")
     options = parser.parse_args()
     device = "cuda" if torch.cuda.device_count() else "cpu"
     capacity, batch = (250_000, 256) if device == "cuda" else (30_000, 32)
@@ -125,7 +109,7 @@ def main() -> None:
 
     ring, network = Ring(options.ingredients, capacity, device), SurfaceNet()
     if options.resume:
-        network.load_state_dict(torch.load(options.resume))
+        load(network, options.resume, augment(*ring.draw(256))[0].cpu())
     try:
         train(
             network.to(device, memory_format=torch.channels_last),
