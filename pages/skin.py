@@ -39,8 +39,8 @@ settings = toggles(
 probe, gallery = fitted, chosen_gallery(count)
 try:
     match = ranked(gallery, probe, settings)
-    announce(match, shot, gallery, Method.SKIN)
     best, rival = match.ranking[0].person, match.ranking[:2][-1].person
+    announce(match, shot, gallery, Method.SKIN, mirrored=paired(gallery, probe, best, settings).mirrored)
     against = switch("Compare the photo with", ["The best candidate", "The runner-up"], key="against")
     name = best if against == "The best candidate" else rival
     pair = paired(gallery, probe, name, settings)
@@ -58,7 +58,7 @@ def detail() -> None:
     pictures(
         [
             Tile(Frame.of(probe.photo.pixels, probe.fit.pose, size=320).pixels, "The photo"),
-            Tile(skins.detail(pair.reading), "Its detail", "laid flat"),
+            Tile(skins.detail(pair.reading), "Its detail", "turned back" if pair.mirrored else "laid flat"),
             Tile(skins.detail(pair.enrolled), "Their detail", "hidden skin is mirrored"),
             Tile(Frame.of(view.photo.pixels, view.fit.pose, size=320).pixels, name, "their most alike photo"),
         ]
@@ -93,7 +93,7 @@ def tones() -> None:
     r"""Another day or camera changes the skin's overall colour, so we throw that away. What is left is
     *where* a face is redder, yellower or rougher than the usual face $\bar{T}$: **orange** is more, and
     **blue** is less."""
-    mine = skins.tones(pair.reading, probe.fit.pose.slant)
+    mine = skins.tones(pair.reading, pair.slant)
     theirs = skins.tones(pair.enrolled, pair.view.fit.pose.slant)
     for column, tone in zip(st.columns(len(mine), gap="medium"), mine):
         with column:

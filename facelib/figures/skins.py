@@ -63,15 +63,16 @@ class Pairing:
         own = np.flatnonzero(method.owners == list(gallery.people).index(person))
         if not len(own):
             raise FacelibError(f"{person} is known by shape alone, so there is no skin to compare.")
-        evidence = method.evidence(probe)
+        face, slant = sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), probe.fit.pose.slant
+        self.mirrored = method.either_way(probe)[1]
+        """Whether the method turned the photo back. If so, `reading` and `slant` are turned back too."""
+        self.reading = Reading.of(face.mirrored() if self.mirrored else face)
+        self.slant = -slant if self.mirrored else slant
+        evidence = method.lineup.weigh(self.reading, self.slant, method.settings)
         best = own[evidence.totals[own].argmax()]
         self.probe, self.view = probe, method.views[best]
         self.patches, self.shifts = evidence.patches[..., best], evidence.shifts[:, :, best]
         self.parts = {"detail": float(self.patches.sum())} | dict(zip(TONES, evidence.tones[best].tolist()))
-
-    @cached_property
-    def reading(self) -> Reading:
-        return Reading.of(sample(self.probe.photo.pixels, self.probe.fit.mesh, self.probe.fit.pose))
 
     @cached_property
     def enrolled(self) -> Reading:
@@ -110,7 +111,7 @@ class Pairing:
         full = max(np.abs(self.patches).max(), FULL_EVIDENCE)
         votes = cv2.warpAffine((self.patches / full).astype(np.float32), to_atlas, (SIZE, SIZE))
         face = CloseUp(self.probe, size)
-        votes = face.laid(votes)
+        votes = face.laid(cv2.flip(votes, 1) if self.mirrored else votes)
         colours = np.where(votes[..., None] > 0, SKY, ORANGE)
         return over(colours, 0.9 * np.abs(votes).clip(0, 1), dimmed(face.photo, 0.6))
 

@@ -48,7 +48,13 @@ def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comp
 
 
 def announce(
-    match: Match, shot: Shot, gallery: Gallery, method: Method | None = None, *, brief: bool = False
+    match: Match,
+    shot: Shot,
+    gallery: Gallery,
+    method: Method | None = None,
+    *,
+    brief: bool = False,
+    mirrored: bool = False,
 ) -> None:
     """The answer, and what its score means."""
     best = match.ranking[0]
@@ -65,6 +71,8 @@ def announce(
         words = [f"{best.person} comes nearest with {score}, but {needed} is needed."]
     if method is Method.SKIN:
         words.append("A stranger scores about 0, give or take 1.")
+    if mirrored:
+        words.append("The photo looked mirrored, as selfies often are, so its skin was turned back.")
     if any(view.digest == shot.digest for _, view in gallery.enrolments()):
         words.append("This very photo is enrolled, so it is no test.")
     elif shot.synthetic:
@@ -90,12 +98,12 @@ def answer(shot: Shot, gallery: Gallery) -> None:
             Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
             Tile(with_fit(frame, probe.fit), "2. Fit a 3D head", f"turned by {abs(slant):.0f}°"),
             Tile(skins.detail(pair.reading), "3. Read the detail", "creases and pores, laid flat"),
-            Tile(skins.tones(pair.reading, slant)["redness"], "4. Read the tones", "such as redness"),
+            Tile(skins.tones(pair.reading, pair.slant)["redness"], "4. Read the tones", "such as redness"),
             Tile(pair.on_face(), f"5. Is it {name}?", "blue speaks for, orange against"),
         ],
         arrows=True,
     )
-    announce(match, shot, gallery, Method.SKIN)
+    announce(match, shot, gallery, Method.SKIN, mirrored=pair.mirrored)
 
 
 def likenesses(

@@ -19,3 +19,16 @@ def test_the_close_up_undoes_a_known_error_of_the_fit(gallery):
     pair = Pairing(gallery, facelib.Probe(view.photo, slipped), "Oak")
     enrolled, in_place, slid = (each.ravel() for each in pair.close_ups(pair.telling()))
     assert np.corrcoef(enrolled, slid)[0, 1] > 0.7 > np.corrcoef(enrolled, in_place)[0, 1]
+
+
+def test_a_mirrored_selfie_is_drawn_as_it_was_scored(gallery, sample):
+    photo, alone = facelib.read_photo(sample("Oak", "left-25-1")), facelib.Comparing(cohort=False)
+    selfie = facelib.Photo("selfie", photo.pixels[:, ::-1].copy())
+    plain, turned = (
+        Pairing(gallery, facelib.Probe(each, facelib.match(each)), "Oak", alone) for each in (photo, selfie)
+    )
+    assert turned.mirrored and not plain.mirrored
+    score = gallery.rank(turned.probe, "skin", alone).ranking[0].score
+    assert sum(turned.parts.values()) == pytest.approx(score, abs=0.51)  # A second try pays a toll.
+    blues = [np.diff(each.on_face(32)[..., ::2].astype(int))[..., 0] for each in (plain, turned)]
+    assert np.corrcoef(blues[0][:, ::-1].ravel(), blues[1].ravel())[0, 1] > 0.8

@@ -2,6 +2,8 @@
 
 import re
 
+from facelib.files.photos import encode_picture, read_photo
+
 
 def score(visitor):
     return float(re.search(r"(?:scores|nearest with) (-?[\d.]+\d)", visitor.html)[1])
@@ -38,3 +40,10 @@ def test_skin_verifies_a_claim(visitor, finished_jobs):
     assert "<strong>Accepted</strong>" in visitor.run().html
     visitor.app.selectbox(key="claim").select("Oak")
     assert "<strong>Rejected</strong>" in visitor.run().html
+
+
+def test_a_mirrored_selfie_is_said_to_be_one(visitor, sample):
+    selfie = encode_picture(read_photo(sample("Oak", "front-1")).pixels[:, ::-1].copy(), "PNG")
+    assert "looked mirrored" not in visitor.open("start").html
+    assert "looked mirrored" in visitor.send({"selfie.png": selfie}).html
+    assert "looked mirrored" in visitor.open("skin").html

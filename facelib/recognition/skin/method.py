@@ -86,10 +86,14 @@ class Skin(Recogniser):
         look_alike = max((twin.totals - twin.tones.sum(1) / 2).max(), 0)
         return self._standing(totals, look_alike), bool(twin.totals.max() > totals.max() + MIRRORED)
 
-    def scores(self, probe: Probe) -> np.ndarray:
-        """Many phones mirror a selfie, so a photo that matches better that way round is turned back."""
+    def either_way(self, probe: Probe) -> tuple[np.ndarray, bool]:
+        """The scores, and whether they are for the photo turned back, as many phones mirror a selfie."""
         face, slant = _unwrapped(probe), probe.fit.pose.slant
         scores, mirrored = self._judge(face, slant)
-        if mirrored:  # A second try is a second chance for a stranger, so it pays a small toll.
-            return max(scores, self._judge(face.mirrored(), -slant)[0] - 0.5, key=np.max)
-        return scores
+        # A second try is a second chance for a stranger, so it pays a small toll.
+        if mirrored and (turned := self._judge(face.mirrored(), -slant)[0] - 0.5).max() > scores.max():
+            return turned, True
+        return scores, False
+
+    def scores(self, probe: Probe) -> np.ndarray:
+        return self.either_way(probe)[0]
