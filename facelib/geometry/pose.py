@@ -1,5 +1,6 @@
 """Where a head is and which way it looks (Lee and Ranganath, eq. 5 to 7)."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,12 +9,14 @@ import numpy as np
 
 FLIP_Y = np.array([1.0, -1.0, 1.0])
 """The model's y points up and a picture's points down."""
+_CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).swapaxes(1, 2)
+"""Times an axis, it gives axis × x, axis × y and axis × z."""
 
 
 def _turn(axis: int, degrees: float) -> np.ndarray:
     matrix, i, j = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
-    matrix[i, i] = matrix[j, j] = np.cos(np.radians(degrees))
-    matrix[j, i] = np.sin(np.radians(degrees))
+    matrix[i, i] = matrix[j, j] = math.cos(math.radians(degrees))
+    matrix[j, i] = math.sin(math.radians(degrees))
     matrix[i, j] = -matrix[j, i]
     return matrix
 
@@ -81,7 +84,7 @@ class Pose:
         # A small turn about an axis moves a point by axis × point. These are the axes in model space.
         axes = np.radians(np.array([[0, -1, 0], _turn(1, -self.slant)[0], self.towards_camera]))
         motions = np.zeros((3, 3, 6))
-        motions[..., :3] = (self.matrix @ np.cross(axes[:, None], np.eye(3)).transpose(0, 2, 1)).T
+        motions[..., :3] = self.matrix @ (_CROSS @ axes.T)
         motions[..., 3] = self.matrix.T
         jacobian = (points @ motions.reshape(3, 18)).reshape(-1, 3, 6)
         jacobian[:, 0, 4] = jacobian[:, 1, 5] = 1

@@ -36,7 +36,7 @@ class Detection:
 
 def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> list[Detection]:
     """The faces in one window, the likeliest first. It sees those that span a tenth of it or more."""
-    boxes, log_odds = google_network(DETECTOR)(2 * exposed(window.cut(pixels, SIZE)) - 1)
+    boxes, log_odds = google_network(DETECTOR)(2 * exposed(window.cut(pixels, SIZE, finest=2)) - 1)
     kept = np.flatnonzero(log_odds[:, 0] > least_log_odds)
     boxes, log_odds, anchors = boxes[kept].reshape(-1, 8, 2) / SIZE, log_odds[kept, 0], ANCHORS[kept]
     centres, sides, eyes = boxes[:, 0] + anchors, boxes[:, 1].mean(1), boxes[:, 2:4].mean(1) + anchors

@@ -1,5 +1,6 @@
 """A square of a picture, cut out upright for a network."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -23,10 +24,12 @@ class Window:
         cos, sin = np.cos(np.radians(self.roll)), np.sin(np.radians(self.roll))
         return (points - 0.5) @ (self.side * np.array([[cos, -sin], [sin, cos]])) + (self.x, self.y)
 
-    def cut(self, pixels: np.ndarray, size: int) -> np.ndarray:
-        """The window's content at (size, size). What lies outside the picture is black."""
-        # Warping only interpolates, so a large window is cut out larger and then averaged down.
-        over = int(np.clip(np.ceil(self.side / size - 0.7), 1, 4))
+    def cut(self, pixels: np.ndarray, size: int, *, finest: int = 4) -> np.ndarray:
+        """The window's content at (size, size). What lies outside the picture is black.
+
+        Warping only interpolates, so a large window is cut out up to `finest` times larger and averaged down.
+        """
+        over = min(max(math.ceil(self.side / size - 0.7), 1), finest)
         origin, right, down = self.to_picture((np.array([[0, 0], [1, 0], [0, 1]]) + 0.5) / (size * over))
         matrix = np.stack([right - origin, down - origin, origin], axis=1)
         cut = cv2.warpAffine(

@@ -6,6 +6,7 @@ it gives a second opinion on a roughly frontal face of which ours is unsure.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class Face:
     def pose(self) -> Pose:
         return self.cues.rough_pose
 
-    @property
+    @cached_property
     def spread(self) -> float:
         """The error in millimetres that the surface network expects of itself."""
         return float(np.median(self.cues.spread[:, 0]))
@@ -81,6 +82,8 @@ def close_in(pixels: np.ndarray, window: Window) -> Face | None:
     """Look, move the window to where the face seems to be, and look again until it stays put."""
     for mirror in (False, True, False, True, False):
         face = look(pixels, window, mirror=mirror)
+        if len(face.cues) < MIN_CELLS:  # A face that blends into its background may show one way round only.
+            face = max(face, look(pixels, window, mirror=not mirror), key=lambda face: len(face.cues))
         if len(face.cues) < 20 or face.pose.scale < MIN_SCALE / 2:
             return None
         better = window_for(face.pose)
