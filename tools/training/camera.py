@@ -102,6 +102,10 @@ def photograph(figure: Figure, behind: np.ndarray, rng: Generator) -> tuple[np.n
     texture = look_up(figure.texture, painted[..., :2]).astype(np.float32)
     colour = np.sqrt(texture[..., :3] ** 2 * painted[..., 2:5].clip(0) + 255**2 * painted[..., 5:].clip(0))
     alpha = texture[..., 3] / 255 * raster.mask
+    if rng.random() < 0.25:  # Surroundings that light a face also lend it their colour, and it blends in.
+        middle = np.s_[110:154, 110:154]
+        likeness = (colour[middle].mean((0, 1)) + 5) / (behind.mean((0, 1)) + 5)
+        behind = behind * likeness ** np.float32(rng.uniform(0.6, 1))
     picture = cv2.resize(
         cv2.blendLinear(colour, behind, alpha, 1 - alpha), (SIZE, SIZE), interpolation=cv2.INTER_AREA
     )

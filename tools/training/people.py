@@ -131,6 +131,9 @@ def random_person(skins: np.ndarray, shapes: np.ndarray, rng: Generator) -> Figu
     part = Part.join(
         [Part(vertices, vertex_normals(vertices, head().triangles), head().triangles, texels, shade), *extras]
     )
+    if rng.random() < 0.08:  # A scan often lacks the back of the head.
+        depths = part.vertices[part.triangles, 2].mean(1) + rng.normal(0, 3, len(part.triangles))
+        part = replace(part, triangles=part.triangles[depths > rng.uniform(-60, 20)])
     texture = np.hstack([skin, streaks, cloth]).clip(0, 255).astype(np.uint8)
     if plaster:  # As a scan without colour looks.
         texture, part = np.full_like(texture, 200), replace(part, tint=np.ones_like(part.tint))
