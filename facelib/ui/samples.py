@@ -133,5 +133,8 @@ def warm_up(matcher: Matcher) -> Job[None]:
             pass
         gallery(TRAINING_PHOTOS, matcher).recogniser(Method.SYNTHESIS)
         learn_fisherfaces(gallery(TRAINING_PHOTOS, matcher), progress)
+        for count in range(1, TRAINING_PHOTOS):  # Every stop of the slider on the Recognition page.
+            gallery(count, matcher).recogniser(Method.SYNTHESIS)
+            progress(count, TRAINING_PHOTOS)
 
     return Job(work)
