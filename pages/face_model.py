@@ -38,7 +38,7 @@ def three_models() -> None:
 def bending() -> None:
     """The paper bends space itself, with 81 smooth waves (figure 2). We add **identity** modes, the main
     ways in which heads differ, because they reach a real face with fewer numbers."""
-    controls, figure = st.columns([2, 3], gap="large")
+    controls, figure = st.columns([1, 2], gap="medium")
     with controls:
         mesh = choose_shape()
     with figure:

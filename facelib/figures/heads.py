@@ -16,8 +16,13 @@ from facelib.synthesis.export import split_seams
 from facelib.synthesis.sampling import look_up
 
 REACH_MM = 150
-LIFT_MM, WIRE_LIFT_MM = 1.0, 4.0
+LIFT_MM, WIRE_LIFT_MM = 1.0, 6.0
 """Curves and dots float this far above the skin, and the wire frame's straight edges further."""
+SLATE = (98, 105, 117)
+"""Skin that is dark enough for the lines on it to stand out."""
+LAMP = {"x": 0, "y": 0, "z": -100_000}
+"""Behind the camera, so that whichever side is turned to it is lit."""
+MATT = {"lighting": {"ambient": 0.35, "diffuse": 0.65, "specular": 0.05}, "lightposition": LAMP}
 
 
 def _xyz(points: np.ndarray) -> dict[str, np.ndarray]:
@@ -73,8 +78,7 @@ def sub_models(mesh: Mesh, parts: Collection[Part], pose: Pose = Pose(), *, skin
     lifted = vertices + LIFT_MM * outwards
     traces = []
     if skin:
-        lighting = {"ambient": 0.4, "diffuse": 0.5, "specular": 0.05}
-        traces.append(surface(vertices, mesh.triangles, color=css(GREY), lighting=lighting))
+        traces.append(surface(vertices, mesh.triangles, color=css(SLATE), **MATT))
     if Part.WIRE in parts:
         wire = wire_frame().mesh(vertices + WIRE_LIFT_MM * outwards)
         traces.append(_lines(wire.vertices[unique_edges(wire.triangles)[0]], "wire frame", WIRE_COLOUR, 3))

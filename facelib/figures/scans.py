@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from facelib.figures.heads import REACH_MM, scene, surface
+from facelib.figures.heads import LAMP, MATT, REACH_MM, scene, surface
 from facelib.figures.style import PLASTER, SKY, css
 from facelib.files.scans import Scan
 from facelib.geometry.mesh import unit
@@ -12,9 +12,6 @@ from facelib.model.head import head
 from facelib.registration.cloud import Cloud, Surface
 
 MOST_TRIANGLES, MOST_POINTS = 60_000, 16_000
-LAMP = {"x": 0, "y": 0, "z": -100_000}
-"""Behind the camera, so that whichever side is turned to it is lit."""
-MATT = {"lighting": {"ambient": 0.35, "diffuse": 0.65, "specular": 0.05}, "lightposition": LAMP}
 COLOURED = {"lighting": {"ambient": 0.85, "diffuse": 0.5, "specular": 0}, "lightposition": LAMP}
 TICKS = (-100, 100)
 

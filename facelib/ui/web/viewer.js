@@ -15,7 +15,7 @@ function loadPlotly(address) {
 
 function newView(parent) {
   const view = Object.assign(document.createElement("div"), { className: "viewer" });
-  view.style.cssText = "width: 100%; border-radius: 0.5rem; overflow: hidden";
+  view.style.cssText = "width: 100%; aspect-ratio: 1.05; border-radius: 0.5rem; overflow: hidden";
   // The wheel scrolls the page. With Ctrl, which is also how a pinch arrives, it zooms.
   view.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
   return parent.appendChild(view);
@@ -23,7 +23,7 @@ function newView(parent) {
 
 export default function ({ data, parentElement }) {
   const view = parentElement.querySelector(".viewer") ?? newView(parentElement);
-  view.style.height = `${data.height}px`;
+  view.style.maxHeight = `${data.height}px`;
   loadPlotly(data.plotly).then((Plotly) => {
     if (view.shown === data.figure) return;
     const figure = JSON.parse(data.figure);
