@@ -41,7 +41,7 @@ def show_rates(run: Run) -> None:
         if not run.points:
             return
         plot(experiments.curves(run), key="curves")
-        notice(" ".join([looking.describe(run), run.factor.about, *run.caveats]), good=True)
+        notice(" ".join([experiments.describe(run), run.factor.about, *run.caveats]), good=True)
         looking.show_table(experiments.rates_by_level(run))
         if run.experiment.vary == Vary.TRAINING:
             st.caption("The paper's Table 1, on 15 other, real people. Compare the order, not the figures.")
@@ -128,16 +128,19 @@ ending(
         "Turn the fit wrong",
         "The head is turned away from where the matcher put it. Methods that lean on 3D fall the fastest.",
         values_for(Experiment(Vary.POSE_ERROR, tuple(TESTS.values()), training=1, tests=8, gallery=8)),
+        "run",
     ),
     Try(
         "Blur the photos",
         "The methods hold up, and then fall together. Look at the mistakes: was the face even found?",
         values_for(Experiment(Vary.BLUR, (Method.EIGENFACES, Method.SKIN), training=1, tests=4, gallery=8)),
+        "run",
     ),
     Try(
         "Take away the basis",
         "With no basis, test A is test B. Which helps more: the photos' own deviations, or smooth shadings?",
         values_for(Experiment(Vary.BASIS, (Method.SYNTHESIS,), training=3, gallery=8)),
+        "run",
     ),
     breaks="""
     A few people give wide intervals, and a small gallery is easy: with two, a coin is right half the time.

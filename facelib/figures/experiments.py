@@ -176,6 +176,16 @@ def usual_level(run: Run) -> Level:
     return max(run.levels, key=lambda level: np.ptp([each.rate.value for each in run.at(level).values()]))
 
 
+def describe(run: Run) -> str:
+    """Who and what, in a line. It may hold a user's text."""
+    results = max((point.results for point in run.points), key=lambda each: len(each.cases))
+    training = max(len(person.views) for point in run.points for person in point.gallery.people.values())
+    return (
+        f"From {run.source}: {len(results.people)} people, {len(results.cases)} test photos. "
+        f"Training photos a person: {'up to ' * (training > 1)}{training}. Seed {run.experiment.seed}."
+    )
+
+
 def rates_by_level(run: Run) -> dict[str, dict[str, str]]:
     """A small table: for each method, each level's rate and interval in words."""
     return {

@@ -23,9 +23,14 @@ def _tag(name: str, text: object, kind: str = "") -> str:
     return f'<{name} class="{kind}">{escape(str(text))}</{name}>'
 
 
-def _table(columns: dict, *, header: bool = True) -> str:
+def _table(columns: dict, rows: str = "") -> str:
+    """It has a header only if it says what its `rows` are."""
     with pd.option_context("display.max_colwidth", None):
-        return pd.DataFrame(columns).to_html(escape=True, na_rep="", header=header)
+        return (
+            pd.DataFrame(columns)
+            .rename_axis(columns=rows or None)
+            .to_html(escape=True, na_rep="", header=bool(rows))
+        )
 
 
 def _figures(figures: dict[str, go.Figure]) -> str:
@@ -43,12 +48,14 @@ def _rates(run: Run, pinned: Run | None) -> Iterator[str]:
     yield from (_tag("p", caveat, "caveat") for caveat in run.caveats)
     yield from (_tag("p", f"{NAMES[method]} could not run. {why}", "caveat") for method, why in run.failures)
     if run.points:
+        yield _tag("p", experiments.describe(run))
         yield _figures({"How often the right person comes first": experiments.curves(run, pinned)})
         yield _tag("p", "In percent, with 95% confidence intervals that resample people.")
-        yield _table(experiments.rates_by_level(run))
+        yield _table(experiments.rates_by_level(run), run.factor.axis)
     yield _tag("h3", "Settings")
+    yield _tag("p", "By the names of the options of facelib evaluate. A count of 0 sets no limit.")
     settings = run.settings | {"facelib": version("facelib")}
-    yield _table({"": {name: str(value) for name, value in settings.items()}}, header=False)
+    yield _table({"": {name: str(value) for name, value in settings.items()}})
 
 
 def _details(run: Run) -> Iterator[str]:
@@ -70,12 +77,12 @@ def _sections(run: Run, pinned: Run | None) -> Iterator[str]:
     yield from _rates(run, pinned if alike else None)
     if run.experiment.vary == Vary.TRAINING:
         yield _tag("h2", "Lee and Ranganath's Table 1, on their own people")
-        yield _table({NAMES[TESTS[test]]: row for test, row in PAPER.items()})
+        yield _table({NAMES[TESTS[test]]: row for test, row in PAPER.items()}, run.factor.axis)
     if run.points:
         yield from _details(run)
     if run.refusals:
         yield _tag("h2", "Files that could not be used")
-        yield _table({"": {each.name: each.reason for each in run.refusals}}, header=False)
+        yield _table({"": {each.name: each.reason for each in run.refusals}})
     if pinned:
         yield _tag("h2", f"The pinned run: varying {pinned.experiment.vary}")
         yield from _rates(pinned, None)

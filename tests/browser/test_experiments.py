@@ -57,5 +57,6 @@ def test_uploaded_photos_are_tested_looked_into_and_reported(page, tmp_path):
     page.reload()
     expect(page.locator(".js-plotly-plot")).to_have_count(3 + 3 * 3)
     expect(page.locator(".ytick", has_text=NAME).first).to_be_visible()
+    expect(page.get_by_text("3 people, 3 test photos")).to_be_visible()
     expect(page.get_by_role("row", name="seed 7")).to_be_visible()
     assert [url for url in requests if url.startswith("http")] == [page.url]

@@ -19,25 +19,15 @@ from facelib.ui.intake import MOST_LISTED
 ACROSS = 10
 
 
-def describe(run: Run) -> str:
-    """Who and what, in a line. It may hold a user's text."""
-    results = max((point.results for point in run.points), key=lambda each: len(each.cases))
-    training = max(len(person.views) for point in run.points for person in point.gallery.people.values())
-    return (
-        f"From {run.source}: {len(results.people)} people, {len(results.cases)} test photos. "
-        f"Training photos a person: {'up to ' * (training > 1)}{training}. Seed {run.experiment.seed}."
-    )
-
-
 def show_table(columns: dict) -> None:
     """One method a row. Unlike `st.table`, this shows a user's text letter for letter."""
     table = pd.DataFrame(columns)
     table = table if len(table) > 8 else table.T
     style = """<style>
         table.rates { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-        table.rates :is(th, td) { padding: 0.35rem 0.6rem; text-align: right; white-space: nowrap;
+        table.rates :is(th, td) { padding: 0.35rem 0.6rem; text-align: right;
             border: 0; border-bottom: 1px solid rgba(135, 143, 156, 0.35); }
-        table.rates tbody th { text-align: left; }
+        table.rates tbody th { text-align: left; white-space: nowrap; }
     </style>"""
     html = table.to_html(escape=True, na_rep="", border=0, classes="rates")
     st.html(f'{style}<div style="overflow-x: auto">{html}</div>')

@@ -74,7 +74,7 @@ def lab() -> Lab:
 
 
 def buttons(mine: Lab, source: Source, experiment: Experiment) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="cell-run"):
         if st.button("Run", type="primary", icon=":material/play_arrow:") or mine.due:
             mine.due = False
             mine.start(source, experiment)
