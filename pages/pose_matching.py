@@ -98,7 +98,7 @@ def profiles() -> None:
 def regions() -> None:
     """The paper's matcher uses no learning. It finds the skin by its colour, and inside the skin it marks
     the edges and the dark, bright and lip-coloured patches."""
-    found = seen(sliders(PaperMatching, "canny_threshold", "field_width"))
+    found = seen(sliders(PaperMatching, "canny_threshold"))
     pictures(
         [
             Tile(features.skin(found), "Skin"),
@@ -108,11 +108,11 @@ def regions() -> None:
     )
 
 
-@cell("Potential fields", r"\Phi(x, y) = \exp\left(-\,d(x, y)^2 \,/\, 2\sigma^2\right)")
+@cell("Potential fields", r"\Phi(x, y) = \exp\left(-\,d(x, y)^2 \,/\, 2\sigma^2\right)", whole_page=True)
 def potentials() -> None:
     """Each feature pulls on the model's points of its own kind, from a distance $d$. Wide fields catch the
     model and narrow ones settle it. The paper prints no formula, so this one is ours."""
-    found = seen(current(PaperMatching))
+    found = seen(sliders(PaperMatching, "field_width"))
     coarse, fine = found.levels[0], found.levels[-1]
     pictures(
         [

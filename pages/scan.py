@@ -218,7 +218,7 @@ ending(
     Try(
         "Scan only one side",
         "Stripes show how much of the head is guessed.",
-        {"scan": "Oak/turned.ply", "error-slant": -50},
+        {"scan": "Oak/turned.ply", "error-slant": 50},
         "errors",
     ),
     breaks="""

@@ -80,12 +80,17 @@ class Try(NamedTuple):
     cell: str = ""
     """The name of the function of the cell to scroll to. By default, the top of the page."""
 
+    def begin(self) -> None:
+        """The page scrolls away from the button, so what to look for goes along."""
+        set_scene(self.values, self.cell)
+        st.toast(inspect.cleandoc(self.look_for), duration=20)
+
 
 def ending(*tries: Try, breaks: str) -> None:
     """How every lesson ends: things to try, and where the method `breaks`."""
     st.header("Things to try", anchor=False)
     for column, each in zip(st.columns(len(tries), border=True), tries):
-        column.button(each.label, key=f"try-{each.label}", on_click=set_scene, args=(each.values, each.cell))
+        column.button(each.label, key=f"try-{each.label}", on_click=each.begin, wrap=True)
         column.markdown(inspect.cleandoc(each.look_for))
     st.caption("Each sets the controls, on the samples. The address follows them, so you can share it.")
     st.header("Where it breaks", anchor=False)

@@ -64,7 +64,9 @@ def switch(
 def several(label: str, options: Sequence[T], default: Sequence[T], *, key: str, **look: Any) -> list[T]:
     """Any of a few options of ours, side by side."""
     links.link(key, list(default), links.some_of(options))
-    return st.pills(label, options, selection_mode="multi", default=list(default), **_kept(key), **look)
+    return st.pills(
+        label, options, selection_mode="multi", default=list(default), wrap=True, **_kept(key), **look
+    )
 
 
 def menu(

@@ -48,6 +48,7 @@ def ask(values: Mapping[str, object], *, next_page: bool = False) -> None:
     blanks = dict.fromkeys(st.session_state.get("linked-defaults", ()), "")
     texts = {key: as_text(value) for key, value in values.items()}
     st.session_state["asked-next" if next_page else "asked"] = blanks | texts
+    st.query_params.clear()  # A control that is no longer drawn could not take its value out.
     if next_page:
         st.session_state.pop("last-page", None)  # The next page may be this one, come to afresh.
 

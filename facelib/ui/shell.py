@@ -54,7 +54,7 @@ def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) ->
     st.set_page_config(f"{page.title} · facelib", _icon(), layout="wide")
     st.html(WEB / "style.css")
     prepare_controls(page.title)
-    with st.container():  # Always there, so that news does not shift the page and restart its 3D views.
+    with st.container(key="news"):  # Always there, so that news does not restart the page's 3D views.
         _news()
         follow_scroll()
         tour.guide(page.url_path or "start")

@@ -18,7 +18,7 @@ def turntable() -> list[Tile]:
     person = samples.person(FIRST_PERSON, samples.FIRST_PHOTOS, Matcher.DEFAULT)
     texture, tiles = whole_texture(person.texture(), marked=False), []
     for slant in SLANTS:
-        frame, title = Frame.of(portrait(person.mesh, texture, slant), size=320), f"Drawn at {slant}°"
+        frame, title = Frame.of(portrait(person.mesh, texture, slant), size=320), f"{slant}°"
         if faces := find_faces(frame.pixels):
             found = f"found at {round(faces[0].pose.slant)}°"
             tiles.append(Tile(surfaces.places(frame, faces[0]), title, found))

@@ -55,3 +55,11 @@ def test_a_stop_shows_what_its_page_shows_by_its_link(page):
     page.goto(f"/scan?tour={[stop.page for stop in STOPS].index('scan') + 1}")
     page.locator(".st-key-tour-bar").get_by_role("button", name="Next").click()
     assert relit.get_attribute("src") == direct
+
+
+def test_on_a_projector_the_tours_bar_does_not_hide_the_first_answer(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/")
+    page.get_by_role("button", name="Take the five-minute tour").click()
+    page.wait_for_function("""() => document.querySelector('.verdict')?.getBoundingClientRect().bottom
+        <= document.querySelector('.st-key-tour-bar')?.getBoundingClientRect().top""")

@@ -55,7 +55,7 @@ def test_pose_matching_finds_the_true_slant_and_follows_its_sliders(visitor):
     threshold.set_value(threshold.max)
     skin, _, edges = pictures(visitor.run())[11:14]
     assert skin == before[11] and edges != before[13]
-    drawn = re.findall(r"Drawn at (-?\d+)°</b><span>found at (-?\d+)°", visitor.html)
+    drawn = re.findall(r"<b>(-?\d+)°</b><span>found at (-?\d+)°", visitor.html)
     assert len(drawn) == 7 and all(abs(int(truth) - int(slant)) < 12 for truth, slant in drawn)
 
 

@@ -66,3 +66,8 @@ def test_the_tour_has_a_stop_in_every_lesson_and_can_be_left(visitor):
     visitor.open("start").press("Take the five-minute tour")
     assert address(visitor) == {"tour": "1", "photo": "left-50-1"}
     assert address(visitor.press("End the tour")) == {"photo": "left-50-1"}
+
+
+def test_a_thing_to_try_says_what_to_look_for_and_leaves_nothing_of_the_last(visitor, finished_jobs):
+    visitor.open("fisherfaces").press("Open the door").press("Do without 3D")
+    assert address(visitor) == {"judge": "eigenfaces"} and "two heaps" in visitor.app.toast[0].value

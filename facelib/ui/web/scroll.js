@@ -2,9 +2,11 @@
 
 function show(target) {
   target.scrollIntoView({ block: "start" });
-  // On a short screen, a cell's figure matters more than its heading.
-  if (target.matches("[class*=st-key-cell-]"))
-    target.querySelector(".pictures, .viewer")?.scrollIntoView({ block: "nearest" });
+  // On a short screen, a cell's figure or a page's answer matters more than its heading.
+  const wanted = target.matches("[class*=st-key-cell-]")
+    ? (target.querySelector("table") ?? target.querySelector(".pictures, .viewer, .js-plotly-plot"))
+    : target.querySelector(".verdict");
+  wanted?.scrollIntoView({ block: "nearest" });
 }
 
 export default function ({ data }) {
