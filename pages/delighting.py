@@ -52,9 +52,6 @@ pictures(
     arrows=True,
 )
 recipe(__file__, "overview")
-sitter = choose_sitter(shot)
-if sitter.synthetic and not shot.synthetic:
-    notice("No one is enrolled yet, so the last three parts of this page borrow a sample person.", good=True)
 
 
 @cell("Nine basis pictures", r"\text{intensity} = \text{albedo} \cdot \sum_{k=1}^{9} l_k\, Y_k(\mathbf{n})")
@@ -123,6 +120,11 @@ def lamp() -> None:
             Tile(face.skin(relight(albedo, face.mesh, light)), "With cast shadows"),
         ]
     )
+
+
+sitter = choose_sitter(shot, probe)
+if sitter.synthetic and not shot.synthetic:
+    notice("No one is enrolled yet, so the next three parts borrow a sample person.", good=True)
 
 
 @cell("Back to the enrolment light")

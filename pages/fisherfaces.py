@@ -7,7 +7,7 @@ from facelib.figures.pictures import Frame
 from facelib.recognition.interface import Verdict
 from facelib.settings import Method
 from facelib.ui import samples
-from facelib.ui.answers import announce, probe_of
+from facelib.ui.answers import against, announce, probe_of
 from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.controls import menu, slider, switch
 from facelib.ui.discriminating import claim_scores, learnt
@@ -60,11 +60,11 @@ def axes() -> None:
 def space() -> None:
     """Each dot is a relit, turned copy of someone, and the star is the photo. A page has room for only two
     of the axes, so points that meet here may lie far apart along another."""
+    plane = switch("Plane", PLANES, key="plane") if len(names) > 2 else PLANES[1]
     chart, side = st.columns([3, 1], gap="large")
     with side:
         photo = Frame.of(probe.photo.pixels, probe.fit.pose, size=320).pixels
         pictures([Tile(photo, "The photo", "synthetic" if shot.synthetic else "")])
-        plane = switch("Plane", PLANES, key="plane") if len(names) > 2 else PLANES[1]
     with chart:
         place = method.place(probe, probe.fit)
         plot(discriminants.space(method, *place, leaders, towards_leaders=plane == PLANES[0]), key="space")
@@ -94,12 +94,12 @@ def error_rates(judge: Method, threshold: float) -> None:
     if not (claims := awaited(scores.claims(judge), "Letting every test photo claim to be everyone")):
         return
     (accepts, rejects), equal = claims.errors(threshold), claims.equal_error
-    whose = "synthetic samples" if scores.synthetic else "your people"
+    whose = "synthetic" if scores.synthetic else "your people"
+    plot(verification.histograms(claims, threshold, judge), key="histograms")
     first, second, third = st.columns(3, border=True)
     first.metric(f"False accepts, {whose}", f"{accepts:.1f}%")
     second.metric(f"False rejects, {whose}", f"{rejects:.1f}%")
-    third.metric(f"Equal error rate (at {equal.threshold:.2f}), {whose}", f"{equal.rate:.1f}%")
-    plot(verification.histograms(claims, threshold, judge), key="histograms")
+    third.metric(f"Equal errors at {equal.threshold:.2f}, {whose}", f"{equal.rate:.1f}%")
     curves = {"ROC curve": verification.roc, "DET curve": verification.det}
     for column, (title, curve) in zip(st.columns(2, gap="large"), curves.items()):
         with column:
@@ -119,7 +119,7 @@ def verify() -> None:
     and a high one keeps the right people out. The **equal error rate** is where the two errors meet. Try
     eigenfaces, which have no 3D, to see the two heaps of scores run into each other. *Skin* is our own
     method, and scores in units of chance."""
-    who, how, bar = st.columns([2, 4, 2], gap="medium")
+    who, how, bar = st.columns([3, 8, 3])
     with who:
         key = f"claim-{shot.digest}" if own else "claim"
         name = menu("The photo claims to be", names, key=key, default=names[leaders[0]], linked=not own)
@@ -131,7 +131,7 @@ def verify() -> None:
         threshold = slider("Threshold", low, high, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
     score = workspace().remember((judge, gallery, probe.fit, name), lambda: recogniser.score(probe, claimed))
     answer = Verdict(score, threshold, probe.fit)
-    reason = f"As {name} it scores {answer.score:.2f}, and {threshold:.2f} is needed."
+    reason = "As {} it scores {}, and {} is needed.".format(name, *against(score, threshold))
     if probe.fit.doubt:
         reason = f"No claim is accepted, because {probe.fit.doubt}."
     verdict("Accepted" if answer.accepted else "Rejected", reason, good=answer.accepted)
@@ -147,8 +147,8 @@ ending(
     ),
     Try(
         "Open the door",
-        "With the threshold below 0, many impostors get in.",
-        {"threshold-fisherfaces": -0.2},
+        "With the threshold this low, Hazel passes for Oak, and many other impostors get in.",
+        {"claim": "Oak", "threshold-fisherfaces": -0.35},
         "verify",
     ),
     Try(

@@ -102,6 +102,10 @@ def rates() -> None:
             show_rates(table, "ours")
             if scores.synthetic:
                 st.caption("These people were made from our own head model, so real faces are harder.")
+            else:
+                st.caption(
+                    f"Test photos: {len(scores.results.outcome.result().cases)}. Few give only a rough rate."
+                )
 
 
 ending(

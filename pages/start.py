@@ -37,7 +37,7 @@ with words:
         lay its skin flat, and look for the same skin among the people we know.
         """,
     )
-if button.button("Take the five-minute tour", type="primary", width="stretch"):
+if button.button("Take the five-minute tour", type="primary", width="stretch", wrap=True):
     tour.go_to(1)
 shot, result = choose_shot(), st.container()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
@@ -47,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         gallery = without(gallery, shot.person)
 with result:
     answer(shot, gallery)
-    if not shot.synthetic and not own:
+    if shot.fit and shot.fit.trusted and not shot.synthetic and not own:
         notice("Your photo was compared with the synthetic samples, so “Not enrolled” is right.", good=True)
         st.page_link("pages/upload.py", label="**Enrol your own people on the Upload page** →")
 recipe(__file__, "answer")
@@ -76,7 +76,11 @@ for source, pages in CONTENTS.items():
 ending(
     Try("Turn the head further", "Half the face is hidden. The rest has to speak.", {"photo": "right-50-1"}),
     Try("Light it from one side", "The shadow vanishes from the fine detail.", {"photo": "lit-left-1"}),
-    Try("Show it a stranger", "With Hazel left out of the gallery, no one fits.", {"stranger": True}),
+    Try(
+        "Show it a stranger",
+        "Hazel is left out. A look-alike comes near, as the samples are all of a kind, but not near enough.",
+        {"stranger": True},
+    ),
     breaks="""
     Small, blurred or hidden faces leave too little skin to compare. The samples were made from our own head
     model, so real faces are harder. This is a teaching tool for people who consent, and not a lock.

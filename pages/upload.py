@@ -8,6 +8,7 @@ from facelib.ui import intake, roster, samples
 from facelib.ui.answers import answer
 from facelib.ui.cells import cell, notice, opening
 from facelib.ui.controls import YOURS, rerun_with, switch
+from facelib.ui.pickers import choose_face
 from facelib.ui.workspace import workspace
 
 space = workspace()
@@ -68,8 +69,8 @@ def who_is_who() -> None:
     ]
     people = len(space.gallery.people)
     notice(" ".join([f"People enrolled: {people}.", *counts]), good=people > 0)
-    roster.thumbnails(list(space.shots.values()))
     roster.name_the_rest(space)
+    roster.thumbnails(list(space.shots.values()))
     roster.edit_table(space)
 
 
@@ -80,12 +81,18 @@ def recognise() -> None:
     if not space.gallery.people:
         notice("Enrol someone first: add a photo at the top of this page, and give it a name.", good=True)
         return
-    if file := st.file_uploader("A photo to recognise", key=intake.fresh_key("probe")):
+    if source == "The camera":
+        key = intake.fresh_key("snapshot")
+        file = st.camera_input("A snapshot to recognise", key=key, resolution="720p", width=400)
+    else:
+        file = st.file_uploader("A photo to recognise", key=intake.fresh_key("probe"))
+    if file:
         rerun_with(
             intake.choosing(keys := intake.take([file], to_enrol=False, only="photo")) | {"tried": keys}
         )
     for key in st.session_state.get("tried", [])[-1:]:
         if key in space.photos:
+            choose_face(space.photos[key])
             answer(space.photos[key], space.gallery)
             st.page_link("pages/skin.py", label="**See how it decided** →")
 
@@ -98,7 +105,7 @@ def save_and_load() -> None:
         notice(f"Every change is saved to {space.file.path}.", good=True)
     elif space.unsaved:
         notice("Your gallery is only in memory. It is lost when you reload or close this tab.")
-    load, save = st.columns([3, 1], gap="medium", vertical_alignment="center")
+    load, save = st.columns([2, 1], gap="medium", vertical_alignment="center")
     save.download_button(
         "Save the gallery",
         space.gallery.to_bytes,

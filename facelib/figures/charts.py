@@ -85,12 +85,14 @@ def ranking(match: Match, *, most: int = 15, method: Method = Method.SYNTHESIS) 
 
 
 def similarity(results: Results) -> go.Figure:
-    names = [literal(name) for name in results.people]
+    """Someone with no test photo has a column but no row."""
+    names, scores = [literal(name) for name in results.people], results.similarity()
+    tested = np.flatnonzero(np.isfinite(scores).any(1))
     figure = chart("Compared with", "Test photos of", height=min(260 + 24 * len(names), 760))
     figure.add_heatmap(
-        z=results.similarity(),
+        z=scores[tested],
         x=names,
-        y=names,
+        y=[names[row] for row in tested],
         colorscale="Cividis",
         colorbar={"title": {"text": "Mean score"}},
         hovertemplate="%{y} against %{x}: %{z:.2f}<extra></extra>",

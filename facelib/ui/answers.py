@@ -47,6 +47,24 @@ def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comp
     )
 
 
+def against(score: float, threshold: float, decimals: int = 2) -> tuple[str, str]:
+    """Both as text, with as many more decimals as it takes to show that a score falls short."""
+    while score < threshold and round(score, decimals) == round(threshold, decimals):
+        decimals += 1
+    return f"{score:.{decimals}f}", f"{threshold:.{decimals}f}"
+
+
+def _reason(match: Match, decimals: int) -> str:
+    best, count = match.ranking[0], len(match.ranking)
+    score, needed = against(best.score, match.threshold, decimals)
+    if match.person:
+        among = f"among {count} people" if count > 1 else "and the only one enrolled"
+        return f"The most alike {among}: scores {score}, and {needed} is needed."
+    if best.score < match.threshold:
+        return f"{best.person} comes nearest with {score}, but {needed} is needed."
+    return f"{best.person} and {match.ranking[1].person} tie at {score}, so neither is named."
+
+
 def announce(
     match: Match,
     shot: Shot,
@@ -57,18 +75,10 @@ def announce(
     mirrored: bool = False,
 ) -> None:
     """The answer, and what its score means."""
-    best = match.ranking[0]
     if match.fit.doubt:
         verdict("Unsure", f"No name is given, because {match.fit.doubt}. Pose matching can mend the fit.")
         return
-    among = f"among {len(match.ranking)} people" if len(match.ranking) > 1 else "and the only one enrolled"
-    score, needed = (
-        f"{each:.{1 if method is Method.SKIN else 2}f}" for each in (best.score, match.threshold)
-    )
-    if match.person:
-        words = [f"The most alike {among}: scores {score}, and {needed} is needed."]
-    else:
-        words = [f"{best.person} comes nearest with {score}, but {needed} is needed."]
+    words = [_reason(match, 1 if method is Method.SKIN else 2)]
     if method is Method.SKIN:
         words.append("A stranger scores about 0, give or take 1.")
     if mirrored:
@@ -76,7 +86,8 @@ def announce(
     if any(view.digest == shot.digest for _, view in gallery.enrolments()):
         words.append("This very photo is enrolled, so it is no test.")
     elif shot.synthetic:
-        words.append(f"The photo shows {shot.person}, a synthetic person.")
+        missed = match.person != (shot.person if shot.person in gallery.people else None)
+        words.append(f"The photo shows {shot.person}, a synthetic person{', so this is a mistake' * missed}.")
     if bare := [name for name, each in gallery.people.items() if not any(v.shows_skin for v in each.views)]:
         words.append(f"Known by shape alone, and so not compared: {', '.join(bare)}.")
     verdict(match.person or "Not enrolled", words[0] if brief else " ".join(words), good=bool(match.person))

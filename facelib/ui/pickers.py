@@ -43,10 +43,9 @@ def _face_count(shot: Shot) -> int:
     return space.remember(("faces", shot.digest), lambda: len(find_faces(pixels, enough=MOST_FACES)))
 
 
-def _own_shot() -> Shot:
+def choose_face(shot: Shot) -> None:
+    """If the shot has several faces, offer the others."""
     space = workspace()
-    numbered = {key: f"{number}. {shot.name}" for number, (key, shot) in enumerate(space.photos.items(), 1)}
-    shot = space.shots[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)]
     if (count := max(_face_count(shot), shot.face)) > 1:
         faces, key = list(range(1, count + 1)), f"face-{shot.digest}-{space.revision}"
         if (
@@ -54,6 +53,12 @@ def _own_shot() -> Shot:
         ) != shot.face:
             space.put(shot, shot.matched(Matching(best_matcher(), face)))
             st.rerun()
+
+
+def _own_shot() -> Shot:
+    photos = workspace().photos
+    numbered = {key: f"{number}. {shot.name}" for number, (key, shot) in enumerate(photos.items(), 1)}
+    choose_face(shot := photos[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)])
     return shot
 
 

@@ -51,8 +51,13 @@ def name_the_rest(space: Workspace) -> None:
     if not unnamed:
         return
     with st.form(f"naming-{space.revision}"), st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.multiselect(
-            "These photos need a name", unnamed, unnamed, format_func=lambda key: f"No. {numbers[key]}"
+        chosen = st.pills(
+            "These need a name. Pick those of one person.",
+            unnamed[:A_PAGE],
+            selection_mode="multi",
+            default=unnamed[:1],
+            format_func=lambda key: f"No. {numbers[key]}",
+            wrap=True,
         )
         name = tidy_name(st.text_input("They show", placeholder="A name"))
         if st.form_submit_button("Enrol them", type="primary") and name:

@@ -7,6 +7,7 @@ from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.views import ScanView, View
 from facelib.ui import samples
+from facelib.ui.answers import ranked
 from facelib.ui.controls import menu
 from facelib.ui.pickers import FIRST_PERSON
 from facelib.ui.scan_pickers import scanned_people
@@ -47,13 +48,20 @@ def _sample(name: str) -> Sitter:
     return Sitter(space.sample_person(name, samples.FIRST_PHOTOS), tuple(filter(None, views)), True)
 
 
-def choose_sitter(shot: Shot) -> Sitter:
+def _guess(shot: Shot, probe: Probe) -> str:
+    gallery = workspace().gallery
+    if shot.person in gallery.people or not any(each.shows_skin for each in gallery.people.values()):
+        return shot.person
+    return ranked(gallery, probe).ranking[0].person
+
+
+def choose_sitter(shot: Shot, probe: Probe) -> Sitter:
     """Whom the shot shows. A visitor says so for their own photo, and with no one enrolled gets a sample."""
     space = workspace()
     if shot.synthetic or not space.gallery.people:
         return _sample(shot.person if shot.synthetic else FIRST_PERSON)
     names = list(space.gallery.people)
-    name = menu("Whose photo is it?", names, key=f"sitter-{shot.digest}", default=shot.person)
+    name = menu("Whose photo is it?", names, key=f"sitter-{shot.digest}", default=_guess(shot, probe))
     others = [each for each in space.photos.values() if each.person == name and each is not shot]
     views = [each.view for each in (shot, *others) if each.view]
     return Sitter(space.gallery.people[name], tuple(views[: len(THREE_LIGHTS)]), False)

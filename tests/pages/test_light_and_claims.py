@@ -74,3 +74,8 @@ def test_fisherfaces_ask_for_a_second_person_and_then_work_with_two(visitor):
     assert "<strong>bob</strong>" in visitor.html
     assert "only one axis" in chart(visitor, "space")["layout"]["yaxis"]["title"]["text"]
     assert all("your people" in metric.label for metric in visitor.app.metric)
+
+
+def test_delighting_guesses_whose_an_unnamed_photo_is(visitor):
+    visitor.enrol(ADA | {"bob_1.jpg": "Oak/train-01"}).open("delighting").send({"who.jpg": "Oak/front-1"})
+    assert next(box for box in visitor.app.selectbox if "Whose" in box.label).value == "bob"

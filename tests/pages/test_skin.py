@@ -2,7 +2,10 @@
 
 import re
 
+import numpy as np
+
 from facelib.files.photos import encode_picture, read_photo
+from facelib.ui.answers import against
 
 
 def score(visitor):
@@ -28,6 +31,9 @@ def test_skin_with_every_switch_off_names_no_one(visitor):
 
 def test_photos_from_a_phone_are_named_together_and_then_answer(visitor):
     visitor.enrol({"IMG_0001.jpg": "Oak/train-01", "IMG_0002.jpg": "Oak/train-02"})
+    unnamed = next(group for group in visitor.app.button_group if "need a name" in group.label)
+    assert len(unnamed.value) == 1  # They may well show different people.
+    unnamed.set_value(list(visitor.workspace.shots))
     next(box for box in visitor.app.text_input if box.label == "They show").set_value("Bob")
     assert "Photos enrolled: 2 of 2" in visitor.press("Enrol them").html
     assert "<strong>Bob</strong>" in visitor.send({"IMG_0003.jpg": "Oak/front-1"}, uploader=1).html
@@ -47,3 +53,33 @@ def test_a_mirrored_selfie_is_said_to_be_one(visitor, sample):
     assert "looked mirrored" not in visitor.open("start").html
     assert "looked mirrored" in visitor.send({"selfie.png": selfie}).html
     assert "looked mirrored" in visitor.open("skin").html
+
+
+def test_a_picture_without_a_face_is_not_said_to_have_been_compared(visitor):
+    visitor.open("start").send({"wall.png": encode_picture(np.zeros((99, 99, 3), np.uint8), "PNG")})
+    assert "<strong>No face" in visitor.html and "was compared" not in visitor.html
+
+
+def test_a_score_that_falls_just_short_is_not_rounded_up_to_the_threshold():
+    assert against(3.66, 3.68, 1) == ("3.66", "3.68") and against(3.7, 3.68, 1) == ("3.7", "3.7")
+
+
+def test_a_tie_is_called_one(visitor):
+    space = visitor.enrol({"Ada_1.jpg": "Oak/train-01", "Bob_1.jpg": "Elm/train-01"}).workspace
+    space.load([("Cy", space.gallery.people["Ada"].views[0])], already_saved=False)
+    assert "so neither is named" in visitor.run().send({"who.jpg": "Oak/front-1"}, uploader=1).html
+
+
+def test_a_wrong_answer_on_a_sample_is_called_a_mistake(visitor):
+    assert "mistake" not in visitor.open("start").press("Show it a stranger").html
+    assert "so this is a mistake" in visitor.open("recognition").press("Take the light away").html
+
+
+def test_the_upload_page_offers_the_other_face_in_a_photo_to_recognise(visitor, sample):
+    pair = np.hstack([read_photo(sample(name, "front-1")).pixels for name in ("Oak", "Hazel")])
+    visitor.enrol({"Ada_1.jpg": "Hazel/train-01", "Bob_1.jpg": "Oak/train-01"})
+    first = re.findall(
+        "<strong>(.*?)<", visitor.send({"us.png": encode_picture(pair, "PNG")}, uploader=1).html
+    )
+    next(group for group in visitor.app.button_group if "largest first" in group.label).set_value(2)
+    assert sorted(first + re.findall("<strong>(.*?)<", visitor.run().html)) == ["Ada", "Bob"]

@@ -1,5 +1,6 @@
 """Whose photos an experiment is put to."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -65,8 +66,11 @@ def _own() -> Source | None:
     space, matcher = workspace(), best_matcher()
     usable = [*space.photos.values(), *(scan for scan in space.scans.values() if scan.enrolled)]
     shots = {Entry(s.name, partial(bytes, s.data), s.person): s for s in usable if s.person}
-    if not shots:
-        notice("Nothing of yours is here yet. Add three photos of each of a few people on the Upload page.")
+    if max(Counter(shot.person for shot in shots.values()).values(), default=0) < 2:
+        notice(
+            "No one has two named photos yet: one to train on and one to test with. "
+            "Three photos of each of a few people are a good start."
+        )
         st.page_link("pages/upload.py", label="**Upload photos** →")
         return None
 
