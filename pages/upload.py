@@ -82,8 +82,7 @@ def recognise() -> None:
         notice("Enrol someone first: add a photo at the top of this page, and give it a name.", good=True)
         return
     if source == "The camera":
-        key = intake.fresh_key("snapshot")
-        file = st.camera_input("A snapshot to recognise", key=key, resolution="720p", width=400)
+        file = st.camera_input("A snapshot", key=intake.fresh_key("snapshot"), resolution="720p", width=400)
     else:
         file = st.file_uploader("A photo to recognise", key=intake.fresh_key("probe"))
     if file:
@@ -91,10 +90,11 @@ def recognise() -> None:
             intake.choosing(keys := intake.take([file], to_enrol=False, only="photo")) | {"tried": keys}
         )
     for key in st.session_state.get("tried", [])[-1:]:
-        if key in space.photos:
-            choose_face(space.photos[key])
-            answer(space.photos[key], space.gallery)
-            st.page_link("pages/skin.py", label="**See how it decided** →")
+        if shot := space.photos.get(key):
+            choose_face(shot)
+            answer(shot, space.gallery)
+            if shot.fit:
+                st.page_link("pages/skin.py", label="**See how it decided** →")
 
 
 @cell("Save and load", whole_page=True)

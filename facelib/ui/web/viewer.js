@@ -15,7 +15,7 @@ function loadPlotly(address) {
 
 function newView(parent) {
   const view = Object.assign(document.createElement("div"), { className: "viewer" });
-  view.style.cssText = "width: 100%; aspect-ratio: 1.05; border-radius: 0.5rem; overflow: hidden";
+  view.style.cssText = "width: 100%; aspect-ratio: 1.15; border-radius: 0.5rem; overflow: hidden";
   // The wheel scrolls the page. With Ctrl, which is also how a pinch arrives, it zooms.
   view.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
   return parent.appendChild(view);
