@@ -57,6 +57,22 @@ def fit_by(matcher: Matcher) -> Fit:
     return remember((shot.digest, shot.face), lambda: match(photo, Matching(matcher, shot.face)))
 
 
+def network_tiles() -> list[Tile]:
+    faces = find_faces(photo.pixels, enough=shot.face)
+    if len(faces) < shot.face:
+        raise FacelibError("The network finds no face here. Try another photo.")
+    used = faces[shot.face - 1].landmarks
+    face = with_landmarks(photo.pixels, faces[shot.face - 1])
+    agrees = "it agrees, and was used" if used else "it agrees, but was not needed"
+    opinion = agrees if face.landmarks else "none: turned too far, or it disagrees"
+    return [
+        Tile(surfaces.places(frame, face), "Places", f"{len(face.cues)} cells show a face"),
+        Tile(surfaces.key(face.pose.slant), "The key", "a colour for each place"),
+        Tile(surfaces.doubts(frame, face), "Doubt", f"paler is more; typically {face.spread:.1f} mm"),
+        Tile(surfaces.second_opinion(frame, face), "Face Mesh's opinion", opinion),
+    ]
+
+
 @cell(
     "A network that knows the surface",
     r"E = \sum_i \rho\left(\lVert \Pi(\mathbf{p}_i) - \mathbf{u}_i \rVert \,/\, \sigma_i\right)"
@@ -69,21 +85,7 @@ def network() -> None:
     of a face that looks roughly at the camera. None of this is in the paper, and neither network knows who
     anyone is."""
     need_networks()
-    faces = remember(("found", shot.digest, shot.face), lambda: find_faces(photo.pixels, enough=shot.face))
-    if len(faces) < shot.face:
-        raise FacelibError("The network finds no face here. Try another photo.")
-    used = faces[shot.face - 1].landmarks
-    face = with_landmarks(photo.pixels, faces[shot.face - 1])
-    agrees = "it agrees, and was used" if used else "it agrees, but was not needed"
-    opinion = agrees if face.landmarks else "none: turned too far, or it disagrees"
-    pictures(
-        [
-            Tile(surfaces.places(frame, face), "Places", f"{len(face.cues)} cells show a face"),
-            Tile(surfaces.key(face.pose.slant), "The key", "a colour for each place"),
-            Tile(surfaces.doubts(frame, face), "Doubt", f"paler is more; typically {face.spread:.1f} mm"),
-            Tile(surfaces.second_opinion(frame, face), "Face Mesh's opinion", opinion),
-        ]
-    )
+    pictures(remember(("network", fit_in_use), network_tiles))
 
 
 @cell("From profile to profile")
