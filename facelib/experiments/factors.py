@@ -84,7 +84,7 @@ FACTORS = {
     Vary.REPOSED: Factor(
         "Slant, on synthetic copies",
         _SLANT,
-        "Each person's most frontal test photo is turned to 7 slants and 3 tilts. Three photos will do.",
+        "Each person's most frontal photo is turned to 7 slants and 3 tilts. One photo each will do.",
         copied(alterations.reposed, slant=range(-90, 91, 30), tilt=(-30, 0, 30)),
         slants,
         synthetic=True,
@@ -92,7 +92,7 @@ FACTORS = {
     Vary.RELIT: Factor(
         "Light, on synthetic copies",
         _LIGHT,
-        "Each person's most frontal test photo is relit from 7 sides and 3 heights. Three photos will do.",
+        "Each person's most frontal photo is relit from 7 sides and 3 heights. One photo each will do.",
         copied(alterations.relit, light_left=range(-90, 91, 30), light_up=(-30, 0, 30)),
         _lights,
         synthetic=True,

@@ -25,6 +25,10 @@ SYNTHETIC_COPIES = (
     "The test photos are synthetic copies, drawn with the head model that the methods use. "
     "Real photos from these sides or in these lights would be harder."
 )
+NONE_HELD_BACK = (
+    "No photo was left to test, so the copies were made from the training photos themselves. "
+    "The rates show only what turning or relighting costs. A second photo of each person makes a fair test."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,8 @@ class Run:
     failures: tuple[tuple[Method, str], ...]
     """The methods that could not run, at some level or at all, and why."""
     refusals: tuple[Refused, ...]
+    held_back: bool
+    """Whether any photo was kept out of training."""
 
     @property
     def factor(self) -> Factor:
@@ -83,7 +89,12 @@ class Run:
     @property
     def caveats(self) -> list[str]:
         """What must be said beside its rates. There is nothing if all its photos are real."""
-        return [SYNTHETIC_PEOPLE] * self.synthetic_people + [SYNTHETIC_COPIES] * self.factor.synthetic
+        applies = {
+            SYNTHETIC_PEOPLE: self.synthetic_people,
+            SYNTHETIC_COPIES: self.factor.synthetic,
+            NONE_HELD_BACK: not self.held_back,
+        }
+        return [caveat for caveat in applies if applies[caveat]]
 
     @property
     def settings(self) -> dict[str, object]:
@@ -135,7 +146,10 @@ def sweep(
     trials = [trial for trial in made if trial.cases]
     if not (trials and study.enrolments):
         example = f" One file that could not be used is {refusals[0]}." if refusals else ""
-        raise FacelibError(f"An experiment needs a photo to train on and another to test with.{example}")
+        raise FacelibError(
+            "An experiment needs a photo to train on and another to test with. "
+            f"With one photo a person, vary the slant or the light on synthetic copies.{example}"
+        )
 
     wanted = [(method, trial) for method in dict.fromkeys(experiment.methods) for trial in trials]
     prepare([(t.gallery, m, _settings(t, m, factor)) for m, t in wanted], part(progress, 60, 70))
@@ -150,4 +164,5 @@ def sweep(
 
     scored = zip(tasks, score(list(tasks.values()), part(progress, 70, 100)))
     points = [p for (m, t), results in scored for p in _points(m, t, results, factor, experiment.seed)]
-    return Run(experiment, source, synthetic, tuple(points), tuple(dict.fromkeys(failures)), tuple(refusals))
+    reasons = tuple(dict.fromkeys(failures))
+    return Run(experiment, source, synthetic, tuple(points), reasons, tuple(refusals), bool(study.cases))

@@ -157,11 +157,14 @@ def _obliqueness(case: Case) -> float:
 def copied(make: Callable[[Probe, float, float], np.ndarray], **angles: Sequence[float]) -> Trials:
     """Synthetic copies of each person's most frontal probe, at every pair of two `Conditions`' angles.
 
-    An enrolled photo is never copied, as the gallery would then be tested on what it has seen.
+    Enrolled photos are copied only if there is no probe at all, as the gallery has seen their very pixels.
     """
 
     def trials(setup: Setup) -> list[Trial]:
-        usable = [case for case in setup.study.cases if case.view and case.view.fit.trusted]
+        originals = setup.study.cases or [
+            Case(person, "", view, view.name) for person, view in setup.study.enrolments if view.shows_skin
+        ]
+        usable = [case for case in originals if case.view and case.view.fit.trusted]
         frontal = {case.person: case for case in sorted(usable, key=_obliqueness, reverse=True)}
 
         def copy(case: Case, across: float, up: float) -> Case:

@@ -71,6 +71,13 @@ def test_three_photos_a_person_are_enough_for_every_factor(vary):
         assert len({point.results.scores.tobytes() for point in curve}) > 1
 
 
+def test_one_photo_a_person_gives_copies_that_say_where_they_came_from():
+    done = run(THREE_EACH[::3], vary=Vary.RELIT)
+    assert len(done.points[0].results.cases) == 2 * 21 and done.points[0].results.rate() > 80
+    assert b"from the training photos themselves" in report(done)
+    assert b"from the training photos themselves" not in report(run(vary=Vary.RELIT))
+
+
 def test_every_switch_of_skin_can_be_varied():
     assert {Vary(field.name) for field in fields(Comparing)} <= FACTORS.keys() == set(Vary)
 

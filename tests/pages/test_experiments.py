@@ -40,7 +40,7 @@ def test_it_opens_with_a_run_that_is_labelled_synthetic_and_two_can_be_compared(
 
 
 def test_a_thing_to_try_runs_at_once_on_the_samples(student):
-    assert "No one has two named photos" in choose(student, sources.KEY, "Yours").html
+    assert "Nothing of yours is here" in choose(student, sources.KEY, "Yours").html
     assert finished(student.press("Turn the fit wrong")).experiment.vary == Vary.POSE_ERROR
 
 
@@ -75,9 +75,9 @@ def test_a_run_can_be_stopped_and_the_last_one_stays(student, monkeypatch):
         job.stop()
 
 
-def test_one_photo_each_is_said_to_be_too_few_before_a_run(student):
+def test_one_photo_each_is_pointed_to_the_synthetic_copies(student):
     student.enrol({"Ada_1.jpg": "Elm/train-01", "Bob_1.jpg": "Oak/train-01"}).open("experiments")
-    assert "No one has two named photos" in choose(student, sources.KEY, "Yours").html
+    assert "on synthetic copies." in choose(student, sources.KEY, "Yours").html
 
 
 def test_someone_with_no_test_photo_has_no_row_among_the_similarities(student):

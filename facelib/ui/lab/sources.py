@@ -1,6 +1,5 @@
 """Whose photos an experiment is put to."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -66,13 +65,12 @@ def _own() -> Source | None:
     space, matcher = workspace(), best_matcher()
     usable = [*space.photos.values(), *(scan for scan in space.scans.values() if scan.enrolled)]
     shots = {Entry(s.name, partial(bytes, s.data), s.person): s for s in usable if s.person}
-    if max(Counter(shot.person for shot in shots.values()).values(), default=0) < 2:
-        notice(
-            "No one has two named photos yet: one to train on and one to test with. "
-            "Three photos of each of a few people are a good start."
-        )
+    if not shots:
+        notice("Nothing of yours is here yet. Three photos of each of a few people are a good start.")
         st.page_link("pages/upload.py", label="**Upload photos** →")
         return None
+    if len({shot.person for shot in shots.values()}) == len(shots):
+        notice("No one has a second photo to test with, so vary the slant or the light on synthetic copies.")
 
     def known(entry: Entry, settings: Matching) -> View | None:
         shot = shots[entry]
