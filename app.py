@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from facelib.ui.addresses import keep_offline
 from facelib.ui.memory import sweeping
 from facelib.ui.shell import run
 
@@ -30,6 +31,7 @@ def main() -> None:
     )
 
 
+keep_offline()
 # Without this wrapper, a link into `pages/` on a server that has just started would bypass `main`.
 app = st.App(main, lifespan=sweeping)
 

@@ -20,7 +20,7 @@ def serve(address: str, port: int | None, gallery: Path | None) -> None:
             file=sys.stderr,
         )
         options.append("--server.allowedHosts=*")
-    if address in EVERY_INTERFACE:  # Otherwise Streamlit asks a web service for this machine's address.
+    if address in EVERY_INTERFACE:  # So that it prints a link that others can open.
         options.append(f"--browser.serverAddress={socket.gethostname()}")
     if gallery:
         from facelib.recognition.gallery import Gallery

@@ -6,16 +6,20 @@ import sys
 import threading
 import weakref
 from concurrent.futures import CancelledError
+from unittest import mock
 from unittest.mock import Mock
 
 import pytest
+from streamlit import net_util
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.session_manager import SessionInfo
+from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from facelib.cli.serve import serve
+from facelib.files.samples import APP
 from facelib.ui import discriminating, memory
 from facelib.ui.jobs import Job
 from facelib.ui.shots import WORKING_BYTES
@@ -112,3 +116,11 @@ def test_only_an_open_address_takes_any_host_name(monkeypatch, capsys, address, 
 def test_what_comes_with_a_public_set_is_passed_over_quietly(visitor):
     visitor.send({"yaleB01/yaleB01_P00_Ambient.pgm": b"P5", "yaleB01/WS_FTP.LOG": b"log", **THREE})
     assert "yaleB01" not in visitor.html and len(visitor.workspace.shots) == 3
+
+
+def test_a_page_from_elsewhere_is_turned_away_without_asking_the_web(monkeypatch):
+    lookup = mock.Mock()
+    monkeypatch.setattr(net_util, "get_external_ip", lookup)
+    monkeypatch.setattr(net_util, "get_internal_ip", lookup)
+    runpy.run_path(str(APP / "app.py"))
+    assert not is_url_from_allowed_origins("http://elsewhere.invalid") and not lookup.called
