@@ -49,7 +49,7 @@ def candidates() -> None:
     frame, leaders = Frame.of(probe.photo.pixels, probe.fit.pose, size=384), match.ranking[:LEADERS]
     photo = Tile(frame.pixels, "The photo", "synthetic" if shot.synthetic else "")
     if isinstance(recogniser, Synthesis):
-        drawn = list(zip(leaders, likenesses(probe, frame, gallery, leaders, use_basis=recogniser.use_basis)))
+        drawn = list(zip(leaders, likenesses(probe, frame, gallery, leaders, recogniser.basis)))
         syntheses = [Tile(each.synthesis, name, f"score {score:.2f}") for (name, score), each in drawn]
         residuals = [Tile(each.residual, detail="difference: bright is large") for _, each in drawn]
         pictures([photo, *syntheses], across=LEADERS + 1)

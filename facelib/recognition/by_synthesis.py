@@ -149,9 +149,8 @@ class Sampler:
             return mix, 0
         return mix, min(max(1 - error / by_light_alone, 0), 1) ** 0.5
 
-    def compare(self, person: Representation, *, use_basis: bool | Basis = True) -> Comparison:
+    def compare(self, person: Representation, basis: Basis = Basis.BOTH) -> Comparison:
         """The same, with the synthesis that the mix makes."""
-        basis = use_basis if isinstance(use_basis, Basis) else Basis.BOTH if use_basis else Basis.NONE
         mix, score = self.solve(person, basis)
         synthesised = np.exp((mix.astype(np.float32) @ self._rows(person)[:-1]).clip(None, 0.1)) - BLACK
         weight = self.weight * person.known

@@ -39,7 +39,10 @@ def _unit(mm_per_unit: float, chosen: Unit) -> tuple[float, str]:
         return MM_PER_UNIT[chosen], f"The unit was given as {chosen}.{odd}"
     for unit, standard in MM_PER_UNIT.items():
         if 1 / SIZE_RANGE < standard / mm_per_unit < SIZE_RANGE:
-            return standard, f"Going by the size of the face, the unit is taken to be {unit}."
+            return (
+                standard,
+                f"Going by the size of the face, the unit is taken to be the {unit.name.lower()}.",
+            )
     return (
         mm_per_unit,
         f"No usual unit fits, so the face is taken to be of average size: {mm_per_unit:.4g} mm a unit.",

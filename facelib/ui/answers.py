@@ -10,7 +10,7 @@ from facelib.figures.syntheses import Likeness, likeness
 from facelib.recognition.by_synthesis import Sampler, represent
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Candidate, Match, Probe
-from facelib.settings import Comparing, Method
+from facelib.settings import Basis, Comparing, Method
 from facelib.ui.cells import Tile, notice, pictures, verdict
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
@@ -118,11 +118,11 @@ def answer(shot: Shot, gallery: Gallery) -> None:
 
 
 def likenesses(
-    probe: Probe, frame: Frame, gallery: Gallery, leaders: tuple[Candidate, ...], *, use_basis: bool = True
+    probe: Probe, frame: Frame, gallery: Gallery, leaders: tuple[Candidate, ...], basis: Basis
 ) -> Iterator[Likeness]:
     """Each of these candidates, from the same comparison that scored them."""
     sampler = Sampler(probe)
     for name, _ in leaders:
         person = gallery.people[name]
         model = person.derived(represent)
-        yield likeness(frame, probe.fit, person, model.known, sampler.compare(model, use_basis=use_basis))
+        yield likeness(frame, probe.fit, person, model.known, sampler.compare(model, basis))

@@ -124,7 +124,7 @@ def test_a_scan_is_uploaded_corrected_with_a_click_and_downloaded(page):
     expect(page.locator("img[alt='50% of the way']")).to_be_visible()
     settle(page)
     page.locator("input[type=file]").first.set_input_files(SAMPLES / "scans" / "Alder" / "plaster.stl")
-    expect(page.get_by_text("taken to be inch")).to_be_visible()
+    expect(page.get_by_text("taken to be the inch")).to_be_visible()
     settle(page)
 
     picture, chosen = page.locator("img.clickable"), page.get_by_label("Point to place")

@@ -54,7 +54,7 @@ def networks():
 def test_the_page_opens_on_a_sample_worked_through(visitor):
     samples.scanned(bool(why_missing())).outcome.result()
     html = visitor.open("scan").html
-    assert "<strong>Registered</strong>" in html and "taken to be m." in html
+    assert "<strong>Registered</strong>" in html and "taken to be the metre." in html
     plain, robust = numbers(visitor, "from the right place")
     assert robust < 4 and plain > 8
     rigid, warped, dense = numbers(visitor, "on the face")

@@ -7,6 +7,7 @@ from facelib import FacelibError, Gallery, Method, Person, Photo, Pose, match, r
 from facelib.model.head import head
 from facelib.recognition.by_synthesis import BLACK, Representation, Sampler, represent
 from facelib.recognition.interface import Probe
+from facelib.settings import Basis
 
 
 def probe_of(path):
@@ -34,7 +35,7 @@ def test_least_squares_recovers_a_known_mix_of_textures(gallery, sample):
     basis = np.random.default_rng(0).normal(0, 0.3, (2, len(texture))).astype(np.float32)
     built = Representation(person.points, texture - [0.7, -0.2] @ basis, basis, person.known)
     assert sampler.compare(built).coefficients == pytest.approx([0.7, -0.2], abs=0.01)
-    assert sampler.compare(built).score > 0.99 > 0.9 > sampler.compare(built, use_basis=False).score
+    assert sampler.compare(built).score > 0.99 > 0.9 > sampler.compare(built, Basis.NONE).score
 
 
 def test_showing_nothing_does_not_win(gallery, sample):

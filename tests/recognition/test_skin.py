@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from facelib import SAMPLES, Gallery, Photo, match, read_photo
 from facelib.matching.patches import COLUMNS, ROWS, agreement, to_cells
 from facelib.recognition.interface import Probe
+from facelib.recognition.skin.signature import Reading
+from facelib.synthesis.sampling import sample as unwrap
 
 NOISE = np.random.default_rng(0).normal(size=(2, 256, 256)).astype(np.float32)
 EVERYONE = sorted(folder.name for folder in (SAMPLES / "photos").iterdir())
@@ -48,7 +50,7 @@ def test_another_camera_changes_little_and_grey_is_still_recognised(gallery, sam
         score(photo.pixels), rel=0.15
     )
     assert score(grey) > method.threshold
-    assert not method.evidence(Probe(Photo("grey", grey), fit)).tones[:, :2].any()
+    assert not Reading.of(unwrap(grey, fit.mesh, fit.pose)).tone_weight[:, :2].any()
 
 
 def test_a_saved_gallery_scores_the_same(gallery, sample):

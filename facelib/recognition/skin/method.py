@@ -7,7 +7,7 @@ import numpy as np
 from facelib.errors import FacelibError
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
-from facelib.recognition.skin.evidence import Evidence, Lineup
+from facelib.recognition.skin.evidence import Lineup
 from facelib.recognition.skin.signature import Reading
 from facelib.settings import Comparing
 from facelib.synthesis.facemap import FaceMap
@@ -31,10 +31,6 @@ def threshold_for(people: int, views: int) -> float:
     return round(float(np.sqrt(2 * np.log(50 * max(views, 4))) + best_of_several), 2)
 
 
-def _unwrapped(probe: Probe) -> FaceMap:
-    return sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose)
-
-
 def _twins(person: Person) -> Lineup:
     """A person's mirror image: a perfect look-alike, from the same camera and room, with other moles."""
     views = [view for view in person.views if view.shows_skin]
@@ -54,9 +50,6 @@ class Skin(Recogniser):
         self.threshold = threshold_for(self.shown, len(self.views))
         slants = np.array([view.fit.pose.slant for view in self.views])
         self.lineup = Lineup([view.signature for view in self.views], slants)
-
-    def evidence(self, probe: Probe) -> Evidence:
-        return self.lineup.weigh(Reading.of(_unwrapped(probe)), probe.fit.pose.slant, self.settings)
 
     def _standing(self, totals: np.ndarray, twin: float) -> np.ndarray:
         """Each person's best view, less what strangers get for sharing a camera or a room with the probe.
@@ -88,7 +81,7 @@ class Skin(Recogniser):
 
     def either_way(self, probe: Probe) -> tuple[np.ndarray, bool]:
         """The scores, and whether they are for the photo turned back, as many phones mirror a selfie."""
-        face, slant = _unwrapped(probe), probe.fit.pose.slant
+        face, slant = sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), probe.fit.pose.slant
         scores, mirrored = self._judge(face, slant)
         # A second try is a second chance for a stranger, so it pays a small toll.
         if mirrored and (turned := self._judge(face.mirrored(), -slant)[0] - 0.5).max() > scores.max():
