@@ -30,7 +30,7 @@ from facelib.synthesis.sampling import look_up, sample
 SIZE = 192
 SAMPLES = 12
 """Synthesised for each person."""
-SHORTLIST = 4
+SHORTLIST = 8
 MAX_PEOPLE = 300
 """LDA holds every person's samples at once, and its cost grows with the cube of their number."""
 
