@@ -65,9 +65,9 @@ class Cloud:
         """With every normal on the same side as its direction in `outwards`."""
         return replace(self, normals=self.normals * np.copysign(1, dot(self.normals, outwards))[:, None])
 
-    def curvature(self, neighbours: int = 16) -> np.ndarray:
+    def curvature(self, neighbours: int = 12) -> np.ndarray:
         """Mean curvature at each point, positive where the surface bulges towards its normal."""
-        near = self.tree.query(self.points, neighbours)[1]
+        near = self.tree.query(self.points, neighbours, eps=0.3)[1]
         steps, theirs, own = (
             self.points[near] - self.points[:, None],
             self.normals[near],

@@ -59,7 +59,7 @@ def curvature_of(cloud: Cloud, vertices: np.ndarray) -> tuple[Cloud, np.ndarray]
 
 def _most_alike(own: Cloud, own_curvature: np.ndarray, scan: Cloud, curvature: np.ndarray) -> np.ndarray:
     """For each point, the blend of the nearby scan points that are most like it."""
-    lengths, near = scan.tree.query(own.points, 8, eps=0.3)
+    lengths, near = scan.tree.query(own.points, 8, eps=0.6)
     unlike = (lengths / LIKENESS["distance"]) ** 2
     unlike += 2 * (1 - dot(scan.normals[near], own.normals[:, None])) / LIKENESS["normal"] ** 2
     unlike += ((curvature[near] - own_curvature[:, None]) / LIKENESS["curvature"]) ** 2

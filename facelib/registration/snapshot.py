@@ -1,6 +1,7 @@
 """A shaded picture of a cloud, in which a face can be found as in a photo, and the way back to 3D."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,9 +22,13 @@ class Snapshot:
     nearest: np.ndarray
     """(size, size), the point that each pixel shows, or -1."""
 
+    @cached_property
+    def _shown(self) -> Cloud:
+        return self.cloud[self.nearest.ravel()].facing(self.pose.towards_camera)
+
     def picture(self, light: np.ndarray = LIGHT, *, coloured: bool = True) -> np.ndarray:
         """RGB bytes. `light` is a direction in the camera's frame."""
-        shown = self.cloud[self.nearest.ravel()].facing(self.pose.towards_camera)
+        shown = self._shown
         shading = (shown.normals @ (light @ self.pose.rotation)).clip(0)[:, None]
         if coloured and shown.colours is not None:
             colours = shown.colours * (0.6 + 0.4 * shading)

@@ -18,8 +18,10 @@ from facelib.synthesis.facemap import weighted_mean
 
 SIZE = 192
 ROLLS = (0, 180, 60, 240, 120, 300)
-MAX_MISFIT_MM = 9
-"""A hollow mask, which is what the back of a face scan looks like, fits far worse than this."""
+CLEAR_MISFIT_MM, MAX_MISFIT_MM = 6.5, 9
+"""A face usually fits within the first. The back of a face scan is a hollow mask, which fits worse."""
+FIRST_VIEWS = 6
+"""A start that may be a hollow mask waits until these have been looked through."""
 
 FRONT = Pose(0, 0, 0, 1.1, 140, 140)
 """The view of a scan in model space in which landmarks are found, and can be clicked."""
@@ -42,9 +44,8 @@ class Marks:
             move = Similarity.aligning(self.points, self.places, weights)
             misfit = np.linalg.norm(move(self.points) - self.places, axis=1)
             weights = (self.weights + 1e-9) / (1 + (misfit / 6) ** 2)
-        return move, float(np.median(misfit[self.weights > 0])) if np.count_nonzero(
-            self.weights
-        ) > 100 else np.inf
+        on_scan = misfit[self.weights > 0]
+        return move, float(np.median(on_scan)) if len(on_scan) > 100 else np.inf
 
 
 def _marks(view: Snapshot, points: np.ndarray) -> Marks:
@@ -80,7 +81,8 @@ def _views(cloud: Cloud) -> Iterator[Pose]:
 
 def starts(cloud: Cloud) -> Iterator[Similarity]:
     """Guesses at the move from the scan to model space, made only as they are asked for."""
-    for pose in _views(cloud):
+    waiting = []
+    for number, pose in enumerate(_views(cloud), 1):
         view = snapshot(cloud, pose, SIZE)
         picture = view.picture(np.array([0, 0, 1.0]))
         found = [d for roll in ROLLS for d in detect(picture, Window(SIZE / 2, SIZE / 2, SIZE, roll), 0)]
@@ -88,8 +90,12 @@ def starts(cloud: Cloud) -> Iterator[Similarity]:
             points, _ = face_mesh(picture, replace(detection.window, side=1.5 * detection.window.side))
             points, log_odds = face_mesh(picture, window_round(points))
             move, misfit = _marks(view, points).alignment()
-            if log_odds > 0 and misfit < MAX_MISFIT_MM:
+            if log_odds > 0 and misfit < CLEAR_MISFIT_MM:
                 yield move
+            elif log_odds > 0 and misfit < MAX_MISFIT_MM:
+                waiting.append(move)
+        while waiting and number >= FIRST_VIEWS:
+            yield waiting.pop(0)
 
 
 def find_marks(cloud: Cloud) -> Marks:
