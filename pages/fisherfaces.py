@@ -127,7 +127,7 @@ def verify() -> None:
         judge = switch("Method", METHODS, key="judge", format_func=str.capitalize)
     recogniser, claimed = gallery.recogniser(judge), names.index(name)
     with bar:
-        low, high = (-2.0, 12.0) if judge is Method.SKIN else (-0.5, 1.0)
+        low, high = (-2.0, 12.0) if judge is Method.SKIN else (-1.0, 1.0)
         threshold = slider("Threshold", low, high, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
     score = workspace().remember((judge, gallery, probe.fit, name), lambda: recogniser.score(probe, claimed))
     answer = Verdict(score, threshold, probe.fit)
