@@ -14,6 +14,8 @@ from facelib.files.samples import APP
 PATIENCE_MS = 240_000
 KNOCK = re.compile(r"/\w+/_stcore/(health|host-config)$")
 """On a deep link, Streamlit first asks whether the app is mounted under the page's name, and gets a 404."""
+LEFT_EARLY = "_redrawFromAutoMarginCount"
+"""Plotly's script trips over this if a page is left while one of its charts is still being drawn."""
 
 
 @pytest.fixture(scope="package")
@@ -71,7 +73,7 @@ def page(browser, server):
 
     context.route(elsewhere, refuse)
     page.on("websocket", lambda connection: elsewhere(connection.url) and faults.append(connection.url))
-    page.on("pageerror", lambda error: faults.append(error))
+    page.on("pageerror", lambda error: LEFT_EARLY in error.message or faults.append(error))
     page.on("console", note)
     yield page
     faults += page.get_by_test_id("stException").all_inner_texts()
