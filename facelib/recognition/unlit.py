@@ -23,6 +23,6 @@ def delight_photo(
     own = person.laid_on(photo, fit) if person else fit
     texture = sample(photo.pixels, own.mesh, own.pose)
     if person and person.shows_skin and not shows(texture, person.detail):
-        # Their shape would put this face's features in the wrong places, so it gives only the normals.
-        texture = sample(photo.pixels, fit.mesh, fit.pose)
+        # It is someone else, and the wrong shape would leave its own shading in the albedo.
+        own, texture = fit, sample(photo.pixels, fit.mesh, fit.pose)
     return delight(texture, own.mesh, settings)

@@ -74,8 +74,11 @@ def test_someone_without_skin_changes_no_one_elses_score(scanned, sample):
         scanned.without("Oak").without("Hazel").recogniser("fisherfaces")
 
 
-def test_delit_through_anothers_scan_a_photo_keeps_its_own_texture(scanned, sample):
+def test_delit_through_anothers_scan_a_photo_keeps_its_own_albedo(scanned, sample):
     photo = sample("Elm", "lit-left-1")
     alone, borrowed = (delight_photo(photo, person) for person in (None, scanned.person("Willow")))
-    assert np.array_equal(alone.texture.colour, borrowed.texture.colour)
-    assert not np.allclose(alone.mesh.vertices, borrowed.mesh.vertices, atol=1)
+    assert np.array_equal(alone.albedo.colour, borrowed.albedo.colour)
+    willow = scanned.person("Willow")
+    assert np.allclose(
+        delight_photo(sample("Willow", "lit-left-1"), willow).mesh.vertices, willow.shape, atol=2
+    )
