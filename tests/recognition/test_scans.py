@@ -78,7 +78,5 @@ def test_delit_through_anothers_scan_a_photo_keeps_its_own_albedo(scanned, sampl
     photo = sample("Elm", "lit-left-1")
     alone, borrowed = (delight_photo(photo, person) for person in (None, scanned.person("Willow")))
     assert np.array_equal(alone.albedo.colour, borrowed.albedo.colour)
-    willow = scanned.person("Willow")
-    assert np.allclose(
-        delight_photo(sample("Willow", "lit-left-1"), willow).mesh.vertices, willow.shape, atol=2
-    )
+    own = delight_photo(sample("Willow", "lit-left-1"), willow := scanned.person("Willow"))
+    assert np.median(np.linalg.norm(own.mesh.vertices - willow.shape, axis=1)) < 0.5
