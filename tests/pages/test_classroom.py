@@ -6,7 +6,6 @@ import sys
 import threading
 import weakref
 from concurrent.futures import CancelledError
-from unittest import mock
 from unittest.mock import Mock
 
 import pytest
@@ -119,7 +118,7 @@ def test_what_comes_with_a_public_set_is_passed_over_quietly(visitor):
 
 
 def test_a_page_from_elsewhere_is_turned_away_without_asking_the_web(monkeypatch):
-    lookup = mock.Mock()
+    lookup = Mock()
     monkeypatch.setattr(net_util, "get_external_ip", lookup)
     monkeypatch.setattr(net_util, "get_internal_ip", lookup)
     runpy.run_path(str(APP / "app.py"))

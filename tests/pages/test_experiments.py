@@ -40,7 +40,7 @@ def test_it_opens_with_a_run_that_is_labelled_synthetic_and_two_can_be_compared(
 
 
 def test_a_thing_to_try_runs_at_once_on_the_samples(student):
-    assert "Nothing of yours is here" in choose(student, sources.KEY, "Yours").html
+    assert "Nothing of yours is here yet" in choose(student, sources.KEY, "Yours").html
     assert finished(student.press("Turn the fit wrong")).experiment.vary == Vary.POSE_ERROR
 
 

@@ -3,7 +3,7 @@ from itertools import product
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from facelib import SAMPLES, Gallery, Photo, match, read_photo
@@ -16,8 +16,9 @@ NOISE = np.random.default_rng(0).normal(size=(2, 256, 256)).astype(np.float32)
 EVERYONE = sorted(folder.name for folder in (SAMPLES / "photos").iterdir())
 
 
-@given(st.integers(-4, 4), st.integers(-2, 2))
+@given(st.integers(-6, 6), st.integers(-4, 4))
 def test_patches_find_a_known_shift_and_nothing_in_another_face(right, down):
+    assume(np.hypot(right / 6, down / 4) <= 1)
     faces = np.stack([to_cells(each) for each in NOISE], axis=2)
     found = agreement(
         np.roll(NOISE[0], (down, right), (0, 1)), faces, np.ones((ROWS - 1, COLUMNS - 1), bool), (6, 4)
@@ -50,7 +51,8 @@ def test_another_camera_changes_little_and_grey_is_still_recognised(gallery, sam
         score(photo.pixels), rel=0.15
     )
     assert score(grey) > method.threshold
-    assert not Reading.of(unwrap(grey, fit.mesh, fit.pose)).tone_weight[:, :2].any()
+    reading = Reading.of(unwrap(grey, fit.mesh, fit.pose))
+    assert not method.lineup.weigh(reading, fit.pose.slant, method.settings).tones[:, :2].any()
 
 
 def test_a_saved_gallery_scores_the_same(gallery, sample):
