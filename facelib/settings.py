@@ -49,6 +49,10 @@ class Method(StrEnum):
 DEFAULT_METHOD = Method.SKIN
 
 
+MAX_FACES = 200
+"""The most faces that are reported in one photo."""
+
+
 @dataclass(frozen=True)
 class Matching(Checked):
     """How the head model is fitted to a photo."""
@@ -56,7 +60,7 @@ class Matching(Checked):
     matcher: Matcher = setting(
         Matcher.DEFAULT, "default starts from neural networks; paper uses edges and colour alone."
     )
-    face: int = setting(1, "Which face to take when there are several. 1 is the largest.", 1, 20)
+    face: int = setting(1, "Which face to take when there are several. 1 is the largest.", 1, MAX_FACES)
 
 
 class Kernel(StrEnum):

@@ -8,7 +8,7 @@ from facelib.figures.style import EDGE_COLOUR
 from facelib.geometry.raster import rasterise
 from facelib.landmarks.surface import CELLS
 from facelib.matching.cues import Cues
-from facelib.matching.finding import Face
+from facelib.matching.finding import Candidate
 from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
 
@@ -26,14 +26,14 @@ def _in_frame(frame: Frame, cues: Cues) -> np.ndarray:
     return (cues.seen[:, :2] + 0.5 - frame.corner) * frame.factor - 0.5
 
 
-def _cells(frame: Frame, face: Face, colours: np.ndarray) -> np.ndarray:
+def _cells(frame: Frame, face: Candidate, colours: np.ndarray) -> np.ndarray:
     picture, width = dimmed(frame.pixels), 0.8 * face.window.side / CELLS * frame.factor
     for point, colour in zip(_in_frame(frame, face.cues), colours.tolist()):
         draw_dots(picture, point[None], colour, width * 512 / len(picture))
     return picture
 
 
-def places(frame: Frame, face: Face) -> np.ndarray:
+def places(frame: Frame, face: Candidate) -> np.ndarray:
     """Each cell in the colour that `key` gives its place on the head."""
     return _cells(frame, face, _place_colours(face.cues.places[None])[0])
 
@@ -46,12 +46,12 @@ def key(slant: float, size: int = 384) -> np.ndarray:
     return over(_place_colours(raster.paint(mesh.vertices)) * shading[..., None], raster.mask)
 
 
-def doubts(frame: Frame, face: Face) -> np.ndarray:
+def doubts(frame: Frame, face: Candidate) -> np.ndarray:
     """The error that the network expects in each cell, palest at `FULL_SPREAD_MM`."""
     return _cells(frame, face, heat(face.cues.spread[None, :, 0] / FULL_SPREAD_MM)[0])
 
 
-def second_opinion(frame: Frame, face: Face) -> np.ndarray:
+def second_opinion(frame: Frame, face: Candidate) -> np.ndarray:
     """Face Mesh's points, if it was asked and saw the same face."""
     picture = dimmed(frame.pixels, 0.6)
     if face.landmarks:

@@ -34,6 +34,13 @@ class Photo:
     name: str
     pixels: np.ndarray = field(repr=False)
     """(h, w, 3) RGB bytes."""
+    file_size: tuple[int, int] | None = None
+    """The upright width and height in the file, if `pixels` were reduced from that."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of `pixels`."""
+        return self.pixels.shape[1], self.pixels.shape[0]
 
     @cached_property
     def digest(self) -> str:
@@ -85,8 +92,12 @@ def decode_photo(data: bytes, name: str) -> Photo:
         shrink = min(WORKING_SIDE / max(image.size), 1)
         if shrink * min(image.size) < MIN_SIDE:
             raise Refused(name, f"the picture is too small or too narrow ({image.width} × {image.height})")
+        file_size = image.size
         image.draft(None, (int(0.7 * shrink * image.width), int(0.7 * shrink * image.height)))
+        stored_size = image.size
         ImageOps.exif_transpose(image, in_place=True)
+        if image.size != stored_size:
+            file_size = file_size[::-1]
         pixels = _as_rgb(image)
     except Image.DecompressionBombError as error:
         raise too_large from error
@@ -96,7 +107,7 @@ def decode_photo(data: bytes, name: str) -> Photo:
         raise Refused(name, "the picture is damaged or cut short") from error
     if (shrink := WORKING_SIDE / max(pixels.shape)) < 1:
         pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    return Photo(name, pixels)
+    return Photo(name, pixels, None if file_size == pixels.shape[1::-1] else file_size)
 
 
 def _as_rgb(image: Image.Image) -> np.ndarray:

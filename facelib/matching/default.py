@@ -1,13 +1,13 @@
 """The default matcher: the head fitted to what the networks see."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from facelib.errors import NoFace, Refused
 from facelib.files.photos import Photo
 from facelib.geometry.pose import Pose
-from facelib.matching.finding import Face, close_in, find_faces, window_for
+from facelib.matching.finding import Candidate, candidates, close_in, window_for
 from facelib.matching.fit import Fit
 from facelib.matching.solve import fit_cues
 from facelib.matching.space import anyone
@@ -18,7 +18,7 @@ TRUSTED_SLANT, TRUSTED_TILT = 110, 60
 TRUSTED_SCALE = 0.2
 
 
-def _doubt(face: Face, fit: Fit) -> str | None:
+def _doubt(face: Candidate, fit: Fit) -> str | None:
     if fit.pose.scale < TRUSTED_SCALE:
         return "the face is under 30 pixels wide"
     if abs(fit.pose.slant) > TRUSTED_SLANT or abs(fit.pose.tilt) > TRUSTED_TILT:
@@ -30,21 +30,16 @@ def _doubt(face: Face, fit: Fit) -> str | None:
     return None
 
 
-def fit_face(face: Face) -> Fit:
+def fit_face(face: Candidate) -> Fit:
     # Neighbouring cells say nearly the same, so every other one will do.
     halves = [replace(cues[::2], weight=2 * cues.weight) for cues in face.evidence]
     fit = fit_cues(halves, anyone(), face.pose)
     return replace(fit, doubt=_doubt(face, fit))
 
 
-def match_default(photo: Photo, *, face: int = 1) -> Fit:
-    """Fit the largest face, or the next largest for `face` = 2, and so on."""
-    faces = find_faces(photo.pixels, enough=face)
-    if not faces:
-        raise NoFace(photo.name, "no face found")
-    if len(faces) < face:
-        raise Refused(photo.name, f"there is no face {face}: only {len(faces)} found")
-    return fit_face(faces[face - 1])
+def default_fits(photo: Photo) -> Iterator[Fit]:
+    """A fit for each face in turn, the largest first."""
+    return map(fit_face, candidates(photo.pixels))
 
 
 def refit(photo: Photo, pose: Pose) -> Fit:

@@ -7,6 +7,7 @@ it gives a second opinion on a roughly frontal face of which ours is unsure.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from facelib.landmarks.surface import CENTRE, WINDOW_MM, surface_points
 from facelib.landmarks.window import Window
 from facelib.matching.cues import Cues, mesh_cues
 from facelib.model.head import head
+from facelib.settings import MAX_FACES
 
 CUE_WEIGHT = 0.1
 MIN_CELLS = 120
@@ -32,7 +34,7 @@ MESH_SLANT = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class Candidate:
     """A face that has been found but not yet fitted."""
 
     window: Window
@@ -63,12 +65,12 @@ def window_for(pose: Pose) -> Window:
     return Window(x, y, WINDOW_MM * pose.scale, pose.roll)
 
 
-def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Face:
+def look(pixels: np.ndarray, window: Window, *, mirror: bool = False) -> Candidate:
     points = surface_points(pixels, window, mirror=mirror)
-    return Face(window, Cues("surface", points.places, points.seen, points.spread, CUE_WEIGHT))
+    return Candidate(window, Cues("surface", points.places, points.seen, points.spread, CUE_WEIGHT))
 
 
-def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
+def with_landmarks(pixels: np.ndarray, face: Candidate) -> Candidate:
     """Face Mesh's opinion too, if both see the same face."""
     if abs(face.pose.slant) > MESH_SLANT or not models_present():
         return face
@@ -78,7 +80,7 @@ def with_landmarks(pixels: np.ndarray, face: Face) -> Face:
     return replace(face, landmarks=cues) if agrees else face
 
 
-def close_in(pixels: np.ndarray, window: Window) -> Face | None:
+def close_in(pixels: np.ndarray, window: Window) -> Candidate | None:
     """Look, move the window to where the face seems to be, and look again until it stays put."""
     for mirror in (False, True, False, True, False):
         face = look(pixels, window, mirror=mirror)
@@ -113,9 +115,9 @@ def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
     yield tiles(height, width, 0.55 * min(height, width), step=0.4)[:MAX_TILES]
 
 
-def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Face]:
+def _search(pixels: np.ndarray, enough: int) -> list[Candidate]:
     """The faces in a picture, the largest first. The search stops once it has found `enough`."""
-    faces: list[Face] = []
+    faces: list[Candidate] = []
     for windows in _proposals(pixels):
         for window in windows:
             too_small = len(faces) >= enough and window.side < 0.75 * faces[enough - 1].window.side
@@ -126,3 +128,15 @@ def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Face]:
         if len(faces) >= enough:
             break
     return faces
+
+
+def candidates(pixels: np.ndarray) -> Iterator[Candidate]:
+    """Each face of a picture once, the largest first."""
+    for first in _search(pixels, 1)[:1]:
+        yield first
+        yield from (face for face in _search(pixels, MAX_FACES) if not first.overlaps(face.window))
+
+
+def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Candidate]:
+    """The first `enough` of the `candidates`, or all if there are fewer."""
+    return list(islice(candidates(pixels), enough))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from facelib.errors import FacelibError
-from facelib.matching.finding import find_faces
+from facelib.matching.faces import find_faces
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
 from facelib.settings import Matcher, Matching
@@ -39,8 +39,8 @@ def _face_count(shot: Shot) -> int:
     space = workspace()
     if best_matcher() is Matcher.PAPER or not (shot.fit or shot.face > 1):
         return shot.face
-    pixels = space.photo(shot).pixels
-    return space.remember(("faces", shot.digest), lambda: len(find_faces(pixels, enough=MOST_FACES)))
+    photo = space.photo(shot)
+    return space.remember(("faces", shot.digest), lambda: min(len(find_faces(photo)), MOST_FACES))
 
 
 def choose_face(shot: Shot) -> None:

@@ -79,16 +79,23 @@ class Features:
         return pose.resized(1 / self.scale, (-self.corner[0] * self.scale, -self.corner[1] * self.scale))
 
 
+def segment(photo: Photo) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Masks of the figure, the skin and each patch of skin, the largest first, at `SEGMENTING_SIDE`."""
+    reduction = SEGMENTING_SIDE / max(photo.pixels.shape)
+    if reduction * min(photo.size) < NARROWEST_SIDE:
+        return np.zeros((0, 0), bool), np.zeros((0, 0), bool), []
+    tone = tones(cv2.GaussianBlur(_resized(photo.pixels, reduction), (0, 0), 0.8))
+    figure = opened(~find_backdrop(tone), 2)
+    skin = find_skin(tone, figure) if figure.any() else figure
+    return figure, skin, skin_regions(skin)
+
+
 def find_features(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int = 1) -> Features:
     """The regions, edges and potential fields of the `face`-th largest patch of skin."""
     missing = NoFace(photo.name, "no face found" if face == 1 else f"no face number {face} found")
     reduction = SEGMENTING_SIDE / max(photo.pixels.shape)
-    if reduction * min(photo.pixels.shape[:2]) < NARROWEST_SIDE:
-        raise missing
-    tone = tones(cv2.GaussianBlur(_resized(photo.pixels, reduction), (0, 0), 0.8))
-    figure = opened(~find_backdrop(tone), 2)
-    skin = find_skin(tone, figure) if figure.any() else figure
-    if len(regions := skin_regions(skin)) < face:
+    figure, skin, regions = segment(photo)
+    if len(regions) < face:
         raise missing
 
     plainness = float(np.mean(~figure[margin_of(figure)]))

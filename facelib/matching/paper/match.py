@@ -1,5 +1,7 @@
 """Model matching (Lee and Ranganath, §3.2): from many starts, coarse to fine, to one fit."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +12,7 @@ from facelib.geometry.pose import Pose
 from facelib.geometry.solver import Step
 from facelib.matching.fit import Fit
 from facelib.matching.paper.energy import POSE, descend
-from facelib.matching.paper.features import Features, find_features
+from facelib.matching.paper.features import Features, find_features, segment
 from facelib.matching.paper.search import likely_starts
 from facelib.matching.paper.settings import DEFAULTS, PaperMatching
 from facelib.matching.paper.template import template
@@ -49,6 +51,14 @@ def match_paper(photo: Photo, settings: PaperMatching = DEFAULTS, *, face: int =
         raise NoFace(photo.name, "no face found by edges and colour, which need a fairly plain background")
     history = [_in_photo(step, features) for step in best]
     return Fit.from_history(space, history, verdict.residual, verdict.doubt)
+
+
+def paper_fits(photo: Photo) -> Iterator[Fit]:
+    """A fit for each patch of skin that proves to be a face, the largest patch first."""
+    *_, regions = segment(photo)
+    for patch in range(1, len(regions) + 1):
+        with suppress(NoFace):
+            yield match_paper(photo, face=patch)
 
 
 def _last_energy(history: list[Step]) -> float:
