@@ -5,7 +5,9 @@ import sys
 import tempfile
 import threading
 import zipfile
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -19,6 +21,7 @@ WHEEL = "mediapipe==0.10.21"
 SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
 DETECTOR, FACE_MESH = "face_detection_short_range.tflite", "face_landmark.tflite"
 _MEMBERS = (f"mediapipe/modules/face_detection/{DETECTOR}", f"mediapipe/modules/face_landmark/{FACE_MESH}")
+MOST_COPIES = min(os.cpu_count() or 1, 4)
 _fetching = threading.Lock()
 
 
@@ -52,27 +55,43 @@ def fetch_models() -> Path:
 
 
 class Network:
-    """A network in OpenCV that any thread may call."""
+    """A network in OpenCV that any thread may call.
 
-    def __init__(self, path: Path) -> None:
-        try:
-            self._net = cv2.dnn.readNet(str(path))
-        except cv2.error as error:
-            raise ModelsMissing(f"{path} is damaged. Delete it and try again.") from error
-        self._outputs = self._net.getUnconnectedOutLayersNames()
-        self._lock = threading.Lock()
+    One OpenCV net crashes if two threads run it, so a call borrows a copy. Copies are made when needed.
+    """
+
+    def __init__(self, content: bytes, *, tflite: bool = False, input_name: str = "") -> None:
+        read = cv2.dnn.readNetFromTFLite if tflite else cv2.dnn.readNetFromONNX
+        self._read = partial(read, np.frombuffer(content, np.uint8))
+        self._input_name = input_name
+        self._idle = [self._read()]
+        self._turns = threading.Semaphore(MOST_COPIES)
 
     def __call__(self, picture: np.ndarray) -> list[np.ndarray]:
         """Each output for one picture (h, w, channels), the largest first."""
-        with self._lock:
-            self._net.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32))
-            outputs = [output[0].copy() for output in self._net.forward(self._outputs)]
+        blob = np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32)
+        with self._borrowed() as net:
+            net.setInput(blob, self._input_name)
+            outputs = [output[0].copy() for output in net.forward(net.getUnconnectedOutLayersNames())]
         return sorted(outputs, key=lambda output: -output.size)
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[cv2.dnn.Net]:
+        with self._turns:
+            try:
+                net = self._idle.pop()
+            except IndexError:
+                net = self._read()
+            yield net
+            self._idle.append(net)
 
 
 @cache
 def load_network(path: Path) -> Network:
-    return Network(path)
+    try:
+        return Network(path.read_bytes(), tflite=path.suffix == ".tflite")
+    except (OSError, cv2.error) as error:
+        raise ModelsMissing(f"{path} is damaged. Delete it and try again.") from error
 
 
 def google_network(name: str) -> Network:
