@@ -37,19 +37,19 @@ def gallery(people_folder):
     return Gallery.from_folder(people_folder)
 
 
-def write_network(path, seed, *, input_name="data", size=112):
+def write_network(path, seed, *, input_name="data", size=112, batch=1):
     """A weak recogniser of aligned faces: grey, pooled, band-passed, and randomly projected."""
     from onnx import TensorProto, helper, numpy_helper, save
 
     squared_radius = ((np.indices((7, 7)) - 3) ** 2).sum(0)
-    narrow, wide = (np.exp(-squared_radius / (2 * sigma**2)) for sigma in (0.6, 1.2))
+    narrow, wide = (np.exp(-squared_radius / (2 * sigma**2)) for sigma in (0.4, 0.85))
     band_pass = narrow / narrow.sum() - wide / wide.sum()
     weights = {
-        "kernel": np.tile(band_pass / 12, (1, 3, 1, 1)),
-        "projection": np.random.default_rng(seed).normal(size=((size // 3 - 6) ** 2, 512)),
+        "kernel": np.tile(band_pass / 3, (1, 3, 1, 1)),
+        "projection": np.random.default_rng(seed).normal(size=((size // 2 - 6) ** 2, 512)),
     }
     nodes = [
-        helper.make_node("AveragePool", [input_name], ["pooled"], kernel_shape=[3, 3], strides=[3, 3]),
+        helper.make_node("AveragePool", [input_name], ["pooled"], kernel_shape=[2, 2], strides=[2, 2]),
         helper.make_node("Conv", ["pooled", "kernel"], ["band"], kernel_shape=[7, 7]),
         helper.make_node("Tanh", ["band"], ["contrast"]),
         helper.make_node("Flatten", ["contrast"], ["flat"]),
@@ -58,8 +58,8 @@ def write_network(path, seed, *, input_name="data", size=112):
     graph = helper.make_graph(
         nodes,
         "stand-in",
-        [helper.make_tensor_value_info(input_name, TensorProto.FLOAT, [1, 3, size, size])],
-        [helper.make_tensor_value_info("embedding", TensorProto.FLOAT, [1, 512])],
+        [helper.make_tensor_value_info(input_name, TensorProto.FLOAT, [batch, 3, size, size])],
+        [helper.make_tensor_value_info("embedding", TensorProto.FLOAT, [batch, 512])],
         [numpy_helper.from_array(array.astype(np.float32), name) for name, array in weights.items()],
     )
     save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)]), path)

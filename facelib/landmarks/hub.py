@@ -22,11 +22,11 @@ def download(repository: str, name: str, *, sha256: str, size: int) -> bytes:
 
     arrivals: queue.Queue[bytes | Exception | None] = queue.Queue()
     over = threading.Event()
-    url, client = hf_hub_url(repository, name), get_session()
+    url, headers = hf_hub_url(repository, name), {"user-agent": "facelib"}
 
     def receive() -> None:
         try:
-            with client.stream("GET", url, headers={"user-agent": "facelib"}, timeout=2 * PATIENCE) as answer:
+            with get_session().stream("GET", url, headers=headers, timeout=2 * PATIENCE) as answer:
                 if not answer.is_success:
                     raise FacelibError(f"the hub answered {answer.status_code} {answer.reason_phrase}")
                 for chunk in answer.iter_bytes():
@@ -40,12 +40,14 @@ def download(repository: str, name: str, *, sha256: str, size: int) -> bytes:
     # No timeout covers looking up a name, so the waiting is left to a thread that can be abandoned.
     threading.Thread(target=receive, daemon=True).start()
     content, console = bytearray(), Console(stderr=True)
+    bar = Progress(console=console, disable=not console.is_terminal, transient=True, redirect_stdout=False)
     try:
-        with Progress(console=console, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
+        with bar:
             task = bar.add_task("Downloading", total=size)
             while len(content) <= size and (arrival := arrivals.get(timeout=PATIENCE)) is not None:
                 if isinstance(arrival, Exception):
-                    raise FacelibError(" ".join(str(arrival).split()).rstrip(".")) from arrival
+                    cause = " ".join(str(arrival).split()).rstrip(".") or type(arrival).__name__
+                    raise FacelibError(cause) from arrival
                 content += arrival
                 bar.update(task, completed=len(content))
     except queue.Empty:

@@ -25,7 +25,7 @@ FAILURE = "sface-not-fetched.txt"
 """The note in the models folder that says why the last download failed."""
 RETRY_AFTER = 24 * 60 * 60
 
-_lock = threading.RLock()
+_lock = threading.Lock()
 _unrecorded: dict[Path, str] = {}
 """Why the download failed, for each models folder that would not take the note."""
 
@@ -40,8 +40,17 @@ class IdentityNetwork:
     def __init__(self, content: bytes) -> None:
         digest = hashlib.sha256(content).hexdigest()
         self.fingerprint, self.is_sface = digest[:16], digest == SHA256
-        self._network = Network(content, input_name="data" if self.is_sface else "")
-        self.embed(np.zeros((SIZE, SIZE, 3)))
+        try:
+            self._network = Network(content)
+        except cv2.error as error:
+            raise FacelibError("is damaged, or is not an ONNX file that OpenCV can read") from error
+        shape, wanted = self._network.input_shape, (1, 3, SIZE, SIZE)
+        if shape and (len(shape) != 4 or any(0 < size != need for size, need in zip(shape, wanted))):
+            raise FacelibError(f"takes an input of shape {shape}, not {wanted}")
+        try:
+            self.embed(np.zeros((SIZE, SIZE, 3)))
+        except cv2.error as error:
+            raise FacelibError(f"OpenCV cannot run on one input of shape {wanted}") from error
 
     def embed(self, crop: np.ndarray) -> np.ndarray:
         """The embedding (n,), not normalised, of an aligned face (112, 112, 3) in RGB from 0 to 255."""
@@ -77,15 +86,13 @@ def _network_or_excuse(*, again: bool = False, announce: bool = True) -> Identit
         return _excuse("FACELIB_NETWORK is none", "To get it, unset that variable.")
     with _lock:
         if named:
-            try:
-                return _load(Path(named).expanduser())
-            except FacelibError as error:
-                raise ModelsMissing(f"FACELIB_NETWORK names {named}, which {error}.") from error
+            return _named(named)
         if network := _sface(folder):
             return network
         if os.environ.get("FACELIB_MODELS"):
-            if os.path.exists(folder / SFACE):  # noqa: PTH110  (Path.exists raises on a forbidden folder.)
-                raise ModelsMissing(f"FACELIB_MODELS ({folder}) holds a damaged {SFACE}. Replace it.")
+            with suppress(OSError):
+                if (folder / SFACE).exists():
+                    raise ModelsMissing(f"FACELIB_MODELS ({folder}) holds a damaged {SFACE}. Replace it.")
             return _excuse(
                 f"FACELIB_MODELS ({folder}) lacks it",
                 f"To get it, put {SFACE} there, from huggingface.co/{REPOSITORY}.",
@@ -110,29 +117,38 @@ def _excuse(cause: str, remedy: str) -> str:
     return f"There is no identity network because {cause}, so {meanwhile}. {remedy}"
 
 
-def _load(path: Path) -> IdentityNetwork:
-    """The network in a file, which is read again only when it changes."""
+def _named(name: str) -> IdentityNetwork:
     try:
-        status = path.stat()
-        return _load_version(path.absolute(), status.st_mtime_ns, status.st_size)
+        return _read_any(*_version(Path(name)))
     except OSError as error:
-        raise FacelibError(f"cannot be read ({error.strerror})") from error
-
-
-@lru_cache(maxsize=4)
-def _load_version(path: Path, modified: int, size: int) -> IdentityNetwork:
-    try:
-        return IdentityNetwork(path.read_bytes())
-    except cv2.error as error:
-        raise FacelibError(f"is not an ONNX network with the input 1 x 3 x {SIZE} x {SIZE}") from error
+        cause = f"cannot be read ({error.strerror})"
+    except FacelibError as error:
+        cause = str(error)
+    raise ModelsMissing(f"FACELIB_NETWORK names {name}, which {cause}.")
 
 
 def _sface(folder: Path) -> IdentityNetwork | None:
     """SFace from the folder, unless it is absent or damaged."""
-    with suppress(FacelibError):
-        if (network := _load(folder / SFACE)).is_sface:
-            return network
-    return None
+    try:
+        return _read_sface(*_version(folder / SFACE))
+    except OSError:
+        return None
+
+
+def _version(path: Path) -> tuple[Path, tuple[int, ...]]:
+    """A key under which a file is read again only when it changes."""
+    status = path.stat()
+    return path, (status.st_ino, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=2)
+def _read_any(path: Path, stamp: tuple[int, ...]) -> IdentityNetwork:
+    return IdentityNetwork(path.read_bytes())
+
+
+@lru_cache(maxsize=1)
+def _read_sface(path: Path, stamp: tuple[int, ...]) -> IdentityNetwork | None:
+    return _read_any(path, stamp) if hashlib.sha256(path.read_bytes()).hexdigest() == SHA256 else None
 
 
 def _fetch(folder: Path) -> IdentityNetwork:
@@ -144,7 +160,7 @@ def _fetch(folder: Path) -> IdentityNetwork:
         file.replace(folder / SFACE)  # It appears whole or not at all.
     (folder / FAILURE).unlink(missing_ok=True)
     _unrecorded.pop(folder, None)
-    return _load(folder / SFACE)
+    return _read_any(*_version(folder / SFACE))
 
 
 def _recent_failure(folder: Path) -> str | None:

@@ -1,6 +1,7 @@
 """Getting and running the networks. Google's two are fetched once and never shipped with facelib."""
 
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -60,12 +61,12 @@ class Network:
     One OpenCV net crashes if two threads run it, so a call borrows a copy. Copies are made when needed.
     """
 
-    def __init__(self, content: bytes, *, tflite: bool = False, input_name: str = "") -> None:
+    def __init__(self, content: bytes, *, tflite: bool = False) -> None:
         read = cv2.dnn.readNetFromTFLite if tflite else cv2.dnn.readNetFromONNX
         self._read = partial(read, np.frombuffer(content, np.uint8))
-        self._input_name = input_name
         self._idle = [self._read()]
         self._turns = threading.Semaphore(MOST_COPIES)
+        self._input_name, self.input_shape = _first_input(self._idle[0])
 
     def __call__(self, picture: np.ndarray) -> list[np.ndarray]:
         """Each output for one picture (h, w, channels), the largest first."""
@@ -84,6 +85,17 @@ class Network:
                 net = self._read()
             yield net
             self._idle.append(net)
+
+
+def _first_input(net: cv2.dnn.Net) -> tuple[str, tuple[int, ...]]:
+    """Its name and shape, with -1 for a free size. Only OpenCV's printed description of a net gives them.
+
+    The name is needed because some files, SFace among them, list their weights as further inputs.
+    """
+    found = re.search(r'inputs: \[\s*"(.*)".*<Input>[^\[\n]*(?:\[(.*)\])?', net.dump())
+    if not found:
+        return "", ()
+    return found[1], tuple(int(size) for size in re.findall(r"-?\d+", found[2] or ""))
 
 
 @cache
