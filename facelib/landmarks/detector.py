@@ -11,6 +11,12 @@ from facelib.landmarks.networks import DETECTOR, google_network
 from facelib.landmarks.window import Window, exposed
 
 SIZE = 128
+REACH = 7
+"""The detector seldom misses a face that goes this many times into its window, and misses half at 11."""
+FINEST_TILE = 200
+"""In pixels. It shows faces down to about 25 pixels wide."""
+PYRAMID_RATIO = 2.2
+"""The most by which tiles shrink from one level to the next."""
 ANCHORS = np.vstack(
     [
         np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) / cells, boxes, axis=0)
@@ -35,7 +41,7 @@ class Detection:
 
 
 def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> list[Detection]:
-    """The faces in one window, the likeliest first. It sees those that span a tenth of it or more."""
+    """The faces in one window, the likeliest first."""
     boxes, log_odds = google_network(DETECTOR)(2 * exposed(window.cut(pixels, SIZE, finest=2)) - 1)
     kept = np.flatnonzero(log_odds[:, 0] > least_log_odds)
     boxes, log_odds, anchors = boxes[kept].reshape(-1, 8, 2) / SIZE, log_odds[kept, 0], ANCHORS[kept]
@@ -56,15 +62,17 @@ def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> li
     return found
 
 
-def searches(height: int, width: int) -> Iterator[list[Window]]:
-    """Sets of windows to search, from the one that nearly always suffices to the most laborious."""
-    x, y, side = (width - 1) / 2, (height - 1) / 2, max(height, width)
-    yield [Window(x, y, side)]
-    yield [Window(x, y, 2 * side)]  # A face that overflows the picture.
-    yield [Window(x, y, side, roll) for roll in (90, -90, 180)]
-    for tile in (side / 2.5, side / 6):
-        if tile >= SIZE:
-            yield tiles(height, width, tile)
+def whole(height: int, width: int) -> Window:
+    """The smallest window that holds a whole picture."""
+    return Window((width - 1) / 2, (height - 1) / 2, max(height, width))
+
+
+def pyramid(height: int, width: int) -> Iterator[list[Window]]:
+    """Ever smaller tiles of a picture, so that a face of any size fills enough of one."""
+    side = max(height, width)
+    levels = max(int(np.ceil(np.log(side / FINEST_TILE) / np.log(PYRAMID_RATIO))), 0)
+    for tile in np.geomspace(side, FINEST_TILE, levels + 1)[1:]:
+        yield tiles(height, width, tile)
 
 
 def tiles(height: int, width: int, side: float, *, step: float = 0.7) -> list[Window]:

@@ -15,12 +15,12 @@ from facelib.model.head import head
 
 TRUSTED_SPREAD_MM, TRUSTED_RESIDUAL_MM = 2.8, 4.0
 TRUSTED_SLANT, TRUSTED_TILT = 110, 60
-TRUSTED_SCALE = 0.2
+TRUSTED_SCALE = 0.17
 
 
 def _doubt(face: Candidate, fit: Fit) -> str | None:
     if fit.pose.scale < TRUSTED_SCALE:
-        return "the face is under 30 pixels wide"
+        return "the face is under 25 pixels wide"
     if abs(fit.pose.slant) > TRUSTED_SLANT or abs(fit.pose.tilt) > TRUSTED_TILT:
         return "the face is turned too far away"
     if face.spread > TRUSTED_SPREAD_MM and not face.landmarks:

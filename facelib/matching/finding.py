@@ -2,17 +2,21 @@
 
 Our surface network follows a head from profile to profile. Google's Face Mesh has seen far more people, so
 it gives a second opinion on a roughly frontal face of which ours is unsure.
+
+The search runs from coarse to fine. Face 1 is settled as soon as a face is found so large that a larger one
+would have been seen too, which in a portrait is at once. The rest follow by size when the search is over.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from facelib.geometry.pose import Pose
-from facelib.landmarks.detector import detect, searches, tiles
+from facelib.landmarks.detector import REACH, detect, pyramid, tiles, whole
 from facelib.landmarks.face_mesh import expected_points, face_mesh, window_round
 from facelib.landmarks.networks import models_present
 from facelib.landmarks.surface import CENTRE, WINDOW_MM, surface_points
@@ -28,6 +32,18 @@ SURE_MM, MAX_SPREAD_MM = 1.8, 3.8
 """The error that the network expects of itself is about 1 on a clear face, and 5 or more on anything else."""
 MIN_SCALE = 0.1
 """In pixels a millimetre: a face about 15 pixels wide."""
+CLEAR_MM, CLEAR_SCALE = 2.5, 0.14
+"""The spread and the scale at which a face counts even among the hundreds of windows of a full search."""
+ONE_HEAD_MM = 10
+"""One face leaves a residual under 5. Two that share a window leave about 50."""
+CONFIDENT_LOG_ODDS = 1.0
+"""The detector hardly ever gives this to anything but a face."""
+TILE_LOG_ODDS = -0.5
+"""Tiles overlap, so a face has several chances, and most false alarms lie below this."""
+FACE_MM = 140
+"""The width of a face."""
+RIVAL_SHARE = 0.75
+"""A proposal smaller than this share of a face's window will not turn out to be the larger face."""
 MAX_TILES = 24
 MESH_SLANT = 50
 """Face Mesh is asked only up to this slant."""
@@ -55,6 +71,12 @@ class Candidate:
     def spread(self) -> float:
         """The error in millimetres that the surface network expects of itself."""
         return float(np.median(self.cues.spread[:, 0]))
+
+    @property
+    def residual(self) -> float:
+        """The median distance in millimetres between the cues and the mean head at `pose`."""
+        misses = self.pose.project(self.cues.places) - self.cues.seen
+        return float(np.median(np.linalg.norm(misses[:, :2], axis=1)) / self.pose.scale)
 
     def overlaps(self, window: Window) -> bool:
         return np.hypot(window.x - self.window.x, window.y - self.window.y) < 0.35 * self.window.side
@@ -101,40 +123,71 @@ def close_in(pixels: np.ndarray, window: Window) -> Candidate | None:
     return face if face.spread < MAX_SPREAD_MM or face.landmarks else None
 
 
-def _proposals(pixels: np.ndarray) -> Iterator[list[Window]]:
+class _Proposal(NamedTuple):
+    window: Window
+    confident: bool = False
+
+
+def _detections(pixels: np.ndarray, windows: Iterable[Window], least_log_odds: float = -1) -> list[_Proposal]:
+    found = [detection for window in windows for detection in detect(pixels, window, least_log_odds)]
+    found.sort(key=lambda detection: -detection.window.side)
+    return [_Proposal(d.head, d.log_odds > CONFIDENT_LOG_ODDS) for d in found]
+
+
+def _stages(pixels: np.ndarray) -> Iterator[tuple[float, list[_Proposal]]]:
+    """For each stage of the search, the side of its tiles and what it proposes, the largest first."""
     height, width = pixels.shape[:2]
-    for stage, windows in enumerate(searches(height, width)):
-        found = sorted(
-            (d for window in windows for d in detect(pixels, window)), key=lambda d: -d.window.side
-        )
-        yield [detection.head for detection in found]
-        if stage == 0:  # The detector misses many profiles, but in a portrait the head is easy to come by.
-            yield from (
-                [Window(width / 2, height / 2, share * min(height, width))] for share in (0.8, 0.55, 1.6)
-            )
-    yield tiles(height, width, 0.55 * min(height, width), step=0.4)[:MAX_TILES]
+    picture = whole(height, width)
+    yield picture.side, _detections(pixels, [picture])
+    for share in (0.8, 0.55, 1.6):  # The detector misses many profiles, but a portrait's head is central.
+        yield picture.side, [_Proposal(Window(width / 2, height / 2, share * min(height, width)))]
+    yield picture.side, _detections(pixels, [replace(picture, side=2 * picture.side)])  # A close-up.
+    yield picture.side, _detections(pixels, [replace(picture, roll=roll) for roll in (90, -90, 180)])
+    for level in pyramid(height, width):
+        yield level[0].side, _detections(pixels, level, TILE_LOG_ODDS)
 
 
-def _search(pixels: np.ndarray, enough: int) -> list[Candidate]:
-    """The faces in a picture, the largest first. The search stops once it has found `enough`."""
-    faces: list[Candidate] = []
-    for windows in _proposals(pixels):
-        for window in windows:
-            too_small = len(faces) >= enough and window.side < 0.75 * faces[enough - 1].window.side
-            if too_small or any(known.overlaps(window) for known in faces):
-                continue
-            if (face := close_in(pixels, window)) and not any(known.overlaps(face.window) for known in faces):
-                faces = sorted([*faces, face], key=lambda face: -face.pose.scale)
-        if len(faces) >= enough:
-            break
-    return faces
+def _is_clear(face: Candidate, proposal: _Proposal) -> bool:
+    vouched_for = face.spread < CLEAR_MM or face.landmarks is not None or proposal.confident
+    return vouched_for and face.pose.scale >= CLEAR_SCALE and face.residual < ONE_HEAD_MM
+
+
+def _last_resort(pixels: np.ndarray) -> Iterator[Candidate]:
+    """What the surface network sees in tiles of the picture, with no help from the detector."""
+    height, width = pixels.shape[:2]
+    windows = tiles(height, width, 0.55 * min(height, width), step=0.4)[:MAX_TILES]
+    return filter(None, (close_in(pixels, window) for window in windows))
 
 
 def candidates(pixels: np.ndarray) -> Iterator[Candidate]:
-    """Each face of a picture once, the largest first."""
-    for first in _search(pixels, 1)[:1]:
-        yield first
-        yield from (face for face in _search(pixels, MAX_FACES) if not first.overlaps(face.window))
+    """Each clear face of a picture once, the largest first. If none is clear, the likeliest unclear one."""
+    faces: list[Candidate] = []
+    unclear: list[Candidate] = []
+    first = None
+
+    def is_new(window: Window) -> bool:
+        return not any(face.overlaps(window) for face in faces)
+
+    def examine(proposal: _Proposal) -> None:
+        face = close_in(pixels, proposal.window) if is_new(proposal.window) else None
+        if face and is_new(face.window):
+            (faces if _is_clear(face, proposal) else unclear).append(face)
+            faces.sort(key=lambda face: -face.pose.scale)
+
+    for tile, proposals in _stages(pixels):
+        # Those that might be face 1 go first, and the others wait until somebody asks for face 2.
+        while proposals and (not faces or proposals[0].window.side > RIVAL_SHARE * faces[0].window.side):
+            examine(proposals.pop(0))
+        if first is None and faces and FACE_MM * faces[0].pose.scale > tile / REACH:
+            yield (first := faces[0])
+        while proposals and len(faces) < MAX_FACES:
+            examine(proposals.pop(0))
+        if len(faces) >= MAX_FACES:
+            break
+    if faces:
+        yield from (face for face in faces if face is not first)
+    elif doubtful := unclear or list(_last_resort(pixels)):
+        yield min(doubtful, key=lambda face: face.spread)
 
 
 def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Candidate]:

@@ -7,7 +7,7 @@ import numpy as np
 from facelib.files.photos import Photo
 from facelib.geometry.pose import Pose
 from facelib.geometry.raster import rasterise
-from facelib.landmarks.detector import detect, searches
+from facelib.landmarks.detector import detect, whole
 from facelib.landmarks.face_mesh import face_mesh, window_round
 from facelib.landmarks.window import Window
 from facelib.matching.cues import Cues
@@ -22,7 +22,7 @@ _VIEW = Pose(0, 0, 0, 2, 256, 256)
 
 
 def _points(pixels: np.ndarray) -> np.ndarray:
-    box = detect(pixels, next(searches(*pixels.shape[:2]))[0])[0].window
+    box = detect(pixels, whole(*pixels.shape[:2]))[0].window
     points = face_mesh(pixels, Window(box.x, box.y, 1.5 * box.side, box.roll))[0]
     for _ in range(2):
         points = face_mesh(pixels, window_round(points))[0]
