@@ -64,9 +64,17 @@ class Term:
         return rows.T @ rows, (self.residuals * root[:, None]).ravel().astype(rows.dtype) @ rows
 
 
+class _Springs(Term):
+    """A term with a diagonal Jacobian and no kernel, whose normal equations need no matrix product."""
+
+    def normal_equations(self) -> tuple[np.ndarray, np.ndarray]:
+        stiffness = self.jacobian()[0].diagonal()
+        return np.diag(stiffness**2), stiffness * self.residuals[0]
+
+
 def prior(name: str, parameters: np.ndarray, stiffness: np.ndarray, rest: np.ndarray | float = 0) -> Term:
     """A spring on each parameter, pulling it to `rest`. Stiffness is one over a standard deviation."""
-    return Term(name, (stiffness * (parameters - rest))[None], lambda: np.diag(stiffness)[None])
+    return _Springs(name, (stiffness * (parameters - rest))[None], lambda: np.diag(stiffness)[None])
 
 
 @dataclass(frozen=True, eq=False)

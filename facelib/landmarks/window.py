@@ -8,6 +8,8 @@ import numpy as np
 
 LIFTED = 0.33
 """The darkest quarter of a face is lifted to this brightness."""
+LONGEST_STRIDE = 1.7
+"""Interpolated samples up to this many pixels apart still draw on every pixel."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Window:
 
         Warping only interpolates, so a large window is cut out up to `finest` times larger and averaged down.
         """
-        over = min(max(math.ceil(self.side / size - 0.7), 1), finest)
+        over = min(max(math.ceil(self.side / size / LONGEST_STRIDE), 1), finest)
         origin, right, down = self.to_picture((np.array([[0, 0], [1, 0], [0, 1]]) + 0.5) / (size * over))
         matrix = np.stack([right - origin, down - origin, origin], axis=1)
         cut = cv2.warpAffine(

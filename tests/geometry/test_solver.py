@@ -43,3 +43,9 @@ def test_two_springs_meet_at_their_weighted_mean():
     last = minimise(objective, np.zeros(1), tolerance=1e-9)[-1]
     assert last.parameters == pytest.approx(9)
     assert last.energies == pytest.approx({"soft": 81, "stiff": 9}, abs=1e-3)
+
+
+def test_a_spring_of_whole_number_stiffness_pulls_by_fractions():
+    curvature, gradient = prior("spring", np.array([0.4, 0.7]), np.array([0, 2])).normal_equations()
+    assert curvature.tolist() == [[0, 0], [0, 4]]
+    assert gradient.tolist() == [0, 2.8]
