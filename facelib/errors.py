@@ -21,4 +21,4 @@ class NoFace(Refused):
 
 
 class ModelsMissing(FacelibError):
-    """The face-finding networks are not on this machine and could not be fetched."""
+    """A network that is needed is not on this machine and could not be fetched, or cannot be used."""

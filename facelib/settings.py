@@ -39,6 +39,10 @@ class Matcher(StrEnum):
 
 
 class Method(StrEnum):
+    """Names for the methods that the manual describes. A `Recogniser` needs no entry here."""
+
+    COMBINED = "combined"
+    NETWORK = "network"
     SKIN = "skin"
     SYNTHESIS = "synthesis"
     MEAN_TEXTURE = "mean-texture"
@@ -46,7 +50,7 @@ class Method(StrEnum):
     FISHERFACES = "fisherfaces"
 
 
-DEFAULT_METHOD = Method.SKIN
+DEFAULT_METHOD = Method.COMBINED
 
 
 MAX_FACES = 200
@@ -128,7 +132,20 @@ class Comparing(Checked):
     slide: int = setting(6, "How many millimetres each patch may slide sideways to find its match.", 0, 12)
     colour: bool = setting(True, "Compare where the face is redder or yellower than its own average.")
     roughness: bool = setting(True, "Compare where the skin is rough or smooth, as with stubble.")
-    cohort: bool = setting(True, "Discount what everyone in the gallery has in common with the photo.")
+    cohort: bool = setting(
+        True, "Discount what the other people, or the leader's mirror image, share with the photo."
+    )
+
+
+@dataclass(frozen=True)
+class Assisting(Checked):
+    """How the identity network is helped, in `network` and `combined`."""
+
+    align_3d: bool = setting(True, "Place the face by the 3D fit, and not by the detector's 2D landmarks.")
+    exposure: bool = setting(True, "Brighten a dim face, and lift its deep shadows.")
+    mirror: bool = setting(True, "Show the network each face's mirror image too.")
+    synthesise: bool = setting(True, "Also draw each enrolled photo turned in 3D to about the probe's pose.")
+    frontalise: bool = setting(True, "Also draw a turned probe turned part of the way back to the front.")
 
 
 class Basis(StrEnum):

@@ -4,10 +4,10 @@ import streamlit as st
 
 from facelib.figures import discriminants, verification
 from facelib.figures.pictures import Frame
-from facelib.recognition.interface import Verdict
+from facelib.recognition.naming import Verdict, against
 from facelib.settings import Method
 from facelib.ui import samples
-from facelib.ui.answers import against, announce, probe_of
+from facelib.ui.answers import announce, probe_of
 from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.controls import menu, slider, switch
 from facelib.ui.discriminating import claim_scores, learnt

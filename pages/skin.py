@@ -93,8 +93,8 @@ def tones() -> None:
     r"""Another day or camera changes the skin's overall colour, so we throw that away. What is left is
     *where* a face is redder, yellower or rougher than the usual face $\bar{T}$: **orange** is more, and
     **blue** is less."""
-    mine = skins.tones(pair.reading, pair.slant)
-    theirs = skins.tones(pair.enrolled, pair.view.fit.pose.slant)
+    mine = skins.tones(pair.reading)
+    theirs = skins.tones(pair.enrolled)
     for column, tone in zip(st.columns(len(mine), gap="medium"), mine):
         with column:
             st.subheader(tone.capitalize(), anchor=False)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from facelib.cli.report import Report, tracked
-from facelib.errors import Refused
-from facelib.settings import Delighting, Matcher, Matching, Method, Registering
+from facelib.errors import FacelibError, Refused
+from facelib.settings import MAX_FACES, Delighting, Matcher, Matching, Method, Registering
 
 if TYPE_CHECKING:
     from facelib.matching.fit import Fit
@@ -24,8 +24,21 @@ HELP = {
 Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...")]
 GalleryFile = Annotated[Path, typer.Argument(metavar="GALLERY")]
 MatcherOption = Annotated[Matcher, typer.Option(help=HELP["matcher"])]
-FaceOption = Annotated[int, typer.Option(help=HELP["face"], min=1)]
-MethodOption = Annotated[Method, typer.Option(help="How to recognise. The default is the best.")]
+FaceOption = Annotated[int, typer.Option(help=HELP["face"], min=1, max=MAX_FACES)]
+
+
+def known_method(name: str) -> str:
+    from facelib.recognition.methods import method_class
+
+    try:
+        return method_class(name).name
+    except FacelibError as error:
+        raise typer.BadParameter(str(error)) from error
+
+
+MethodOption = Annotated[
+    str, typer.Option(parser=known_method, metavar="NAME", help=f"How to rank people: {', '.join(Method)}.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 

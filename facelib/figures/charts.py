@@ -10,7 +10,7 @@ from facelib.experiments.study import Results
 from facelib.experiments.table1 import Table
 from facelib.figures.style import BLUE, GREY, INK, ORANGE, SERIES, SKY, VERMILION, WHITE, chart, css, literal
 from facelib.geometry.solver import Step
-from facelib.recognition.interface import Match
+from facelib.recognition.naming import Match
 from facelib.settings import Method
 
 TEST_NAMES = {"A": "A: synthesis", "B": "B: mean texture", "C": "C: eigenfaces"}

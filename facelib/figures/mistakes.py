@@ -41,7 +41,7 @@ def _synthesis(point: Point, probe: Probe, frame: Frame, name: str) -> tuple[np.
     place, words = point.results.people.index(name), "synthesised"
     if not isinstance(method, Synthesis):
         method, place, words = Synthesis([point.gallery.people[name]]), 0, "as test A would draw them"
-    model, fit = method.people[place], simplified(probe.fit, method.settings)
+    model, fit = method.representations[place], simplified(probe.fit, method.settings)
     comparison = method.sampler(probe).compare(model, method.basis)
     return likeness(frame, fit, method.modelled[place], model.known, comparison).synthesis, words
 

@@ -16,11 +16,10 @@ from facelib.matching.patches import CELL, centres
 from facelib.model.atlas import SIZE
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
+from facelib.recognition.skin.background import background
 from facelib.recognition.skin.method import Skin
 from facelib.recognition.skin.signature import TONES, Reading, tone_region
-from facelib.recognition.skin.usual import usual
 from facelib.settings import Comparing, Method
-from facelib.synthesis.sampling import sample
 
 TOP, LEFT, SIDE, ZOOM = 28, 26, 204, 2
 SQUARE = np.s_[TOP : TOP + SIDE, LEFT : LEFT + SIDE]
@@ -43,11 +42,11 @@ def detail(reading: Reading) -> np.ndarray:
     return _square(_grey(reading.detail), reading.weight)
 
 
-def tones(reading: Reading, slant: float) -> dict[str, np.ndarray]:
+def tones(reading: Reading) -> dict[str, np.ndarray]:
     """For each tone, orange where a face has more than is usual and blue where it has less."""
     layers = np.zeros((*tone_region().shape, 2 * len(TONES)), np.float32)
     layers[tone_region()] = np.c_[
-        usual().unusual(reading.tones, reading.tone_weight, slant), reading.tone_weight
+        background().unusual(reading.tones, reading.tone_weight, reading.slant), reading.tone_weight
     ]
     layers = cv2.resize(layers, (SIZE, SIZE)).transpose(2, 0, 1)
     return {name: _square(signed(layers[i]), layers[len(TONES) + i]) for i, name in enumerate(TONES)}
@@ -60,23 +59,20 @@ class Pairing:
         self, gallery: Gallery, probe: Probe, person: str, settings: Comparing | None = None
     ) -> None:
         method = cast(Skin, gallery.recogniser(Method.SKIN, settings))
-        own = np.flatnonzero(method.owners == list(gallery.people).index(person))
+        own = np.flatnonzero(method.views.owners == list(gallery.people).index(person))
         if not len(own):
             raise FacelibError(f"{person} is known by shape alone, so there is no skin to compare.")
-        face, slant = sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), probe.fit.pose.slant
-        self.mirrored = method.either_way(probe)[1]
-        """Whether the method turned the photo back. If so, `reading` and `slant` are turned back too."""
-        self.reading = Reading.of(face.mirrored() if self.mirrored else face)
-        self.slant = -slant if self.mirrored else slant
-        evidence = method.lineup.weigh(self.reading, self.slant, method.settings)
+        compared = method.compare(probe)
+        self.mirrored, self.reading, evidence = compared.mirrored, compared.reading, compared.evidence
+        """If the method turned the photo back, the `reading` is turned back too."""
         best = own[evidence.totals[own].argmax()]
-        self.probe, self.view = probe, method.views[best]
+        self.probe, self.view, self.discount = probe, method.views.all[best], compared.discount
         self.patches, self.shifts = evidence.patches[..., best], evidence.shifts[:, :, best]
         self.parts = {"detail": float(self.patches.sum())} | dict(zip(TONES, evidence.tones[best].tolist()))
 
     @cached_property
     def enrolled(self) -> Reading:
-        return Reading.of(self.view.face_map()).completed()
+        return Reading.of(self.view.face_map(), self.view.fit.pose.slant).completed()
 
     def telling(self, rank: int = 1) -> tuple[int, ...]:
         """The row and column of the patch that spoke most for the match, or next most, and so on."""
@@ -117,7 +113,7 @@ class Pairing:
 
     def bars(self) -> go.Figure:
         """What each kind of evidence added."""
-        figure = chart("Evidence (units of chance)", "Kind", height=240)
+        figure = chart("Evidence (z-score)", "Kind", height=240)
         values = list(self.parts.values())
         figure.add_bar(
             x=values,

@@ -1,7 +1,7 @@
 """Google's BlazeFace: where the faces in a picture may be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
@@ -32,6 +32,8 @@ class Detection:
     log_odds: float
     turn: float
     """How far the nose points to the window's left, from -1 to 1 at about 35 degrees."""
+    landmarks: np.ndarray = field(compare=False)
+    """(4, 2), the pixels of the eyes, the nose's tip and the middle of the mouth."""
 
     @property
     def head(self) -> Window:
@@ -57,7 +59,8 @@ def detect(pixels: np.ndarray, window: Window, least_log_odds: float = -1) -> li
         roll = window.roll + np.degrees(np.arctan2(-up[0], -up[1]))
         side, nose_from_ears = share @ sides[same], share @ (boxes[same, 4] - boxes[same, 6:].mean(1))
         turn = np.clip(nose_from_ears @ unit(np.array([up[1], -up[0]])) / (0.35 * side), -1, 1)
-        found.append(Detection(Window(x, y, window.side * side, roll), log_odds[best], turn))
+        landmarks = window.to_picture(np.tensordot(share, boxes[same, 2:6] + anchors[same, None], 1))
+        found.append(Detection(Window(x, y, window.side * side, roll), log_odds[best], turn, landmarks))
         left &= ~same
     return found
 

@@ -7,7 +7,7 @@ import tempfile
 import threading
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 
@@ -24,6 +24,8 @@ DETECTOR, FACE_MESH = "face_detection_short_range.tflite", "face_landmark.tflite
 _MEMBERS = (f"mediapipe/modules/face_detection/{DETECTOR}", f"mediapipe/modules/face_landmark/{FACE_MESH}")
 MOST_COPIES = min(os.cpu_count() or 1, 4)
 _fetching = threading.Lock()
+_loading = threading.Lock()
+"""Reading a net and its first run fill tables that all of OpenCV shares. Two at once can crash it."""
 
 
 def models_folder() -> Path:
@@ -64,9 +66,11 @@ class Network:
     def __init__(self, content: bytes, *, tflite: bool = False) -> None:
         read = cv2.dnn.readNetFromTFLite if tflite else cv2.dnn.readNetFromONNX
         self._read = partial(read, np.frombuffer(content, np.uint8))
-        self._idle = [self._read()]
         self._turns = threading.Semaphore(MOST_COPIES)
-        self._input_name, self.input_shape = _first_input(self._idle[0])
+        self._idle: list[cv2.dnn.Net] = []
+        with _loading:
+            self._unused = [self._read()]
+            self._input_name, self.input_shape = _first_input(self._unused[0])
 
     def __call__(self, picture: np.ndarray) -> list[np.ndarray]:
         """Each output for one picture (h, w, channels), the largest first."""
@@ -82,8 +86,11 @@ class Network:
             try:
                 net = self._idle.pop()
             except IndexError:
-                net = self._read()
-            yield net
+                net = None
+            with _loading if net is None else nullcontext():
+                if net is None:
+                    net = self._unused.pop() if self._unused else self._read()
+                yield net
             self._idle.append(net)
 
 

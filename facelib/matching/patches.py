@@ -32,8 +32,8 @@ def to_cells(picture: np.ndarray) -> np.ndarray:
 
 
 def mirrored(cells: np.ndarray) -> np.ndarray:
-    """The cells of a face's mirror image."""
-    return cells.reshape(ROWS, COLUMNS, CELL, CELL)[:, ::-1, :, ::-1].reshape(cells.shape)
+    """The cells (ROWS, COLUMNS, ..., CELL²) of a face's mirror image."""
+    return cells.reshape(ROWS, COLUMNS, -1, CELL)[:, ::-1, :, ::-1].reshape(cells.shape)
 
 
 def patch_means(picture: np.ndarray) -> np.ndarray:

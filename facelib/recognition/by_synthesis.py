@@ -14,7 +14,6 @@ Only luminance is used. The departures from the print:
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -26,6 +25,7 @@ from facelib.matching.own_shape import with_shape
 from facelib.model.atlas import atlas, rasterise_flat
 from facelib.model.head import head
 from facelib.model.submodels import wire_frame
+from facelib.recognition.calibration import calibration
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 from facelib.settings import Basis, Synthesising
@@ -180,34 +180,35 @@ def _explain(gram: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, float]:
     return mix, gram[-1, -1] - (mix * gram[-1, :-1]).sum()
 
 
-_samplers = WeakKeyDictionary[Probe, dict[tuple[bool, bool], Sampler]]()
-"""An experiment shows one probe to many galleries, and reads it once."""
+def _sampler(probe: Probe, settings: Synthesising) -> Sampler:
+    return Sampler(Probe(probe.photo, simplified(probe.fit, settings)))
 
 
 class Synthesis(Recogniser):
     """Test A: the mean texture, relit by the texture basis."""
 
-    threshold = 0.7
+    name, defaults = "synthesis", Synthesising()
     use_basis = True
 
-    def __init__(self, people: Sequence[Person], settings: Synthesising = Synthesising()) -> None:
-        self.settings, self.basis = settings, settings.basis if self.use_basis else Basis.NONE
-        plain = settings.own_shape and not settings.wire_frame
-        self.modelled = [person if plain else person.derived(as_modelled, settings) for person in people]
-        self.people = [person.derived(represent) for person in self.modelled]
+    def __init__(self, people: Sequence[Person], settings: Synthesising | None = None) -> None:
+        super().__init__(people, settings)
+        self.threshold = calibration()["claims"][self.name]
+        self.basis = self.settings.basis if self.use_basis else Basis.NONE
+        self.geometry = replace(self.settings, basis=Basis.BOTH)
+        plain = self.geometry == Synthesising()
+        self.modelled = [each if plain else each.derived(as_modelled, self.geometry) for each in people]
+        self.representations = [person.derived(represent) for person in self.modelled]
 
     def sampler(self, probe: Probe) -> Sampler:
-        known, key = _samplers.setdefault(probe, {}), (self.settings.own_shape, self.settings.wire_frame)
-        if key not in known:
-            known[key] = Sampler(Probe(probe.photo, simplified(probe.fit, self.settings)))
-        return known[key]
+        return probe.derived(_sampler, self.geometry)
 
     def scores(self, probe: Probe) -> np.ndarray:
         sampler = self.sampler(probe)
-        return np.array([sampler.solve(person, self.basis)[1] for person in self.people], float)
+        return np.array([sampler.solve(person, self.basis)[1] for person in self.representations], float)
 
 
 class MeanTexture(Synthesis):
     """Test B: the mean texture alone."""
 
+    name = "mean-texture"
     use_basis = False

@@ -5,7 +5,6 @@ paper took from the skin region. Every component is kept and the nearest photo w
 """
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -15,13 +14,11 @@ from facelib.geometry.mesh import unit
 from facelib.landmarks.window import Window
 from facelib.matching.fit import Fit
 from facelib.model.head import head
+from facelib.recognition.calibration import calibration
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
 
 SIZE, SIDE_MM = 48, 190
-
-_probe_faces = WeakKeyDictionary[Probe, np.ndarray]()
-"""An experiment shows one probe to many galleries, and cuts it out once."""
 
 
 def normalised_face(photo: Photo, fit: Fit) -> np.ndarray:
@@ -36,10 +33,16 @@ def _faces(person: Person) -> list[np.ndarray]:
     return [normalised_face(view.photo, view.fit) for view in person.views]
 
 
-class Eigenfaces(Recogniser):
-    threshold = 0.8
+def _face(probe: Probe) -> np.ndarray:
+    return normalised_face(probe.photo, probe.fit)
 
-    def __init__(self, people: Sequence[Person]) -> None:
+
+class Eigenfaces(Recogniser):
+    name = "eigenfaces"
+
+    def __init__(self, people: Sequence[Person], settings: None = None) -> None:
+        super().__init__(people, settings)
+        self.threshold = calibration()["claims"][self.name]
         faces = np.vstack([person.derived(_faces) for person in people])
         self.firsts = np.cumsum([0, *(len(person.views) for person in people[:-1])])
         self.mean = faces.mean(0)
@@ -48,9 +51,7 @@ class Eigenfaces(Recogniser):
 
     def scores(self, probe: Probe) -> np.ndarray:
         """The correlation with each person's nearest photo."""
-        if probe not in _probe_faces:
-            _probe_faces[probe] = normalised_face(probe.photo, probe.fit)
-        face = _probe_faces[probe] - self.mean
+        face = probe.derived(_face) - self.mean
         coefficients = self.eigenfaces @ face
         # The distance from face space is the same for everyone. It leaves the ranking, and exposes strangers.
         outside = face @ face - coefficients @ coefficients

@@ -18,6 +18,7 @@ from facelib.matching.fit import Fit
 from facelib.matching.own_shape import refine, with_shape
 from facelib.model.atlas import atlas
 from facelib.model.head import head
+from facelib.recognition.calibration import calibration
 from facelib.recognition.discriminant import Discriminant, similarities
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.person import Person
@@ -80,7 +81,10 @@ def synthesise(person: Person, settings: Discriminating) -> Samples:
 
 
 class Fisherfaces(Recogniser):
-    def __init__(self, people: Sequence[Person], settings: Discriminating = Discriminating()) -> None:
+    name, defaults = "fisherfaces", Discriminating()
+
+    def __init__(self, people: Sequence[Person], settings: Discriminating | None = None) -> None:
+        super().__init__(people, settings)
         if (shown := sum(person.shows_skin for person in people)) < 2:
             raise FacelibError(
                 "Fisherfaces learns what tells people apart, so it needs two or more, each with a photo or "
@@ -90,8 +94,7 @@ class Fisherfaces(Recogniser):
             raise FacelibError(
                 f"Fisherfaces takes at most {MAX_PEOPLE} people. The default method has no limit."
             )
-        self.people, self.settings = people, settings
-        samples = [person.derived(synthesise, settings) for person in people]
+        samples = [person.derived(synthesise, self.settings) for person in people]
         faces, known = (
             np.array([each.faces for each in samples]),
             np.array([each.known for each in samples])[:, None],
@@ -100,9 +103,10 @@ class Fisherfaces(Recogniser):
         self.samples = average + known * (faces - average)
         self.rough = Skin(people, Comparing(cohort=False))
         self.means = self.samples.mean(1)
-        self.space = Discriminant.of(self.samples, min(settings.dimensions, shown - 1))
+        self.space = Discriminant.of(self.samples, min(self.settings.dimensions, shown - 1))
         # The fewer the axes, the more often a stranger lands near someone.
-        self.threshold = round(0.22 + 0.33 / len(self.space.axes), 2)
+        least, more = calibration()["claims"][self.name]
+        self.threshold = round(least + more / len(self.space.axes), 2)
 
     def place(self, probe: Probe, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
         """The probe read through `fit`, and everyone's mean as far as the probe shows it, in LDA space."""

@@ -2,37 +2,29 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Self
-
-import numpy as np
+from typing import Self, cast
 
 from facelib.errors import FacelibError, Refused
 from facelib.files.collections import read_collection, tidy_name
-from facelib.files.photos import PhotoSource, read_photo
+from facelib.files.photos import PhotoSource
 from facelib.files.scans import Scan
-from facelib.matching.match import match
+from facelib.landmarks.identity import identity_network
+from facelib.matching.faces import Face, find_face, find_faces
 from facelib.recognition import store
-from facelib.recognition.by_synthesis import MeanTexture, Synthesis
-from facelib.recognition.eigenfaces import Eigenfaces
+from facelib.recognition.combined import Combined, Findings
 from facelib.recognition.enrolment import enrol_each, view_of_source
-from facelib.recognition.fisherfaces import Fisherfaces
-from facelib.recognition.interface import Candidate, Match, Probe, Recogniser, Verdict
+from facelib.recognition.interface import Probe, Recogniser
+from facelib.recognition.methods import AnyMethod, method_class
+from facelib.recognition.naming import Decision, Match, Verdict, ranked
 from facelib.recognition.person import Person
-from facelib.recognition.skin.method import Skin
 from facelib.recognition.store import Enrolment
-from facelib.settings import DEFAULT_METHOD, Matching, Method, chosen
+from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
-RECOGNISERS: dict[Method, Callable[..., Recogniser]] = {
-    Method.SKIN: Skin,
-    Method.SYNTHESIS: Synthesis,
-    Method.MEAN_TEXTURE: MeanTexture,
-    Method.EIGENFACES: Eigenfaces,
-    Method.FISHERFACES: Fisherfaces,
-}
+LEADERS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +76,10 @@ class Gallery:
             people[name] = Person(name, tuple(by_digest.values()))
         return type(self)(people)
 
-    def enrol(self, person: str, *sources: PhotoSource | Scan, matching: Matching = Matching()) -> Self:
-        """With these photos and scans of `person` too."""
+    def enrol(
+        self, person: str, *sources: PhotoSource | Face | Scan, matching: Matching = Matching()
+    ) -> Self:
+        """With these photos, faces and scans of `person` too."""
         if not (name := tidy_name(person)):
             raise FacelibError("A person needs a name.")
         if not sources:
@@ -101,42 +95,69 @@ class Gallery:
             raise FacelibError(f"No one called {name!r} is enrolled.")
         return person
 
-    def recogniser(self, method: Method | str = DEFAULT_METHOD, settings: Hashable = None) -> Recogniser:
+    def recogniser(self, method: AnyMethod = DEFAULT_METHOD, settings: Hashable = None) -> Recogniser:
         """The method made ready for these people. `settings` are its own, such as `Comparing` for `skin`."""
         if not self.people:
             raise FacelibError("The gallery is empty: enrol someone first.")
-        if (key := (chosen(Method, method), settings)) not in self._recognisers:
-            self._recognisers[key] = RECOGNISERS[key[0]](
-                list(self.people.values()), *([settings] if settings else [])
-            )
+        kind = method_class(method)
+        if (key := (kind, settings or kind.defaults, identity_network())) not in self._recognisers:
+            self._recognisers[key] = kind(list(self.people.values()), *([settings] if settings else []))
         return self._recognisers[key]
 
-    def rank(self, probe: Probe, method: Method | str = DEFAULT_METHOD, settings: Hashable = None) -> Match:
-        """Rank everyone against a photo that has been fitted already."""
-        recogniser, names = self.recogniser(method, settings), list(self.people)
-        scores = recogniser.scores(probe)
-        ranking = tuple(Candidate(names[i], float(scores[i])) for i in np.argsort(-scores, kind="stable"))
-        return Match(ranking, recogniser.threshold, probe.fit)
+    def examine(self, face: Face) -> Findings:
+        """The evidence on which a face is named, and how it was come by."""
+        return Probe.of(face).derived(_findings, self.recogniser(Combined))
+
+    def decide(self, face: Face) -> Decision:
+        """Who the face is. Every method and every page goes by this."""
+        findings = self.examine(face)
+        leaders = ranked(list(self.people), findings.evidence)[:LEADERS]
+        return Decision(leaders, findings.thresholds, face.fit.doubt)
+
+    def rank(self, face: Face, method: AnyMethod = DEFAULT_METHOD, settings: Hashable = None) -> Match:
+        """Rank everyone against a face that has been found already.
+
+        A method is given no credit for a name that it does not rank first: the answer is then "not sure".
+        """
+        probe, recogniser = Probe.of(face), self.recogniser(method, settings)
+        decision, is_default = self.decide(probe), recogniser is self.recogniser(Combined)
+        ranking = ranked(
+            list(self.people), self.examine(probe).evidence if is_default else recogniser.scores(probe)
+        )
+        if decision.person not in (None, ranking[0].person):
+            decision = replace(decision, doubt=f"{recogniser.name} ranks {ranking[0].person} first")
+        return Match(ranking, recogniser.threshold, decision, face.fit, face.number, face.box)
 
     def identify(
-        self, photo: PhotoSource, method: Method | str = DEFAULT_METHOD, matching: Matching = Matching()
+        self, photo: PhotoSource, method: AnyMethod = DEFAULT_METHOD, matching: Matching = Matching()
     ) -> Match:
-        """Who is in the photo? Raises `NoFace` if no one is."""
-        photo = read_photo(photo)
-        return self.rank(Probe(photo, match(photo, matching)), method)
+        """Who is the largest face in the photo? Raises `NoFace` if there is none."""
+        return self.rank(find_face(photo, matching), method)
+
+    def identify_all(
+        self, photo: PhotoSource, method: AnyMethod = DEFAULT_METHOD, matcher: Matcher = Matcher.DEFAULT
+    ) -> list[Match]:
+        """An answer for every face in the photo, the largest first. Empty if there is none."""
+        return [self.rank(face, method) for face in find_faces(photo, matcher)]
 
     def verify(
         self,
         person: str,
-        photo: PhotoSource,
-        method: Method | str = DEFAULT_METHOD,
+        photo: PhotoSource | Face,
+        method: AnyMethod = DEFAULT_METHOD,
         matching: Matching = Matching(),
     ) -> Verdict:
         """Is this a photo of `person`?"""
-        if not self.person(person).shows_skin:
+        if not (claimed := self.person(person)).shows_skin:
             raise FacelibError(
                 f"{person} has only a scan without colour, and needs a photo to be recognised."
             )
-        recogniser, claimed = self.recogniser(method), list(self.people).index(self.person(person).name)
-        probe = Probe(photo := read_photo(photo), match(photo, matching))
-        return Verdict(recogniser.score(probe, claimed), recogniser.threshold, probe.fit)
+        recogniser = self.recogniser(method)
+        probe = Probe.of(photo if isinstance(photo, Face) else find_face(photo, matching))
+        decision, score = self.decide(probe), recogniser.score(probe, list(self.people).index(claimed.name))
+        confirmed = decision.sufficient and claimed.name in decision.contenders
+        return Verdict(score, recogniser.threshold, probe.fit, confirmed)
+
+
+def _findings(probe: Probe, method: Recogniser) -> Findings:
+    return cast(Combined, method).examine(probe)

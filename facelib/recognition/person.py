@@ -1,9 +1,7 @@
 """What is known of one person: their photos and scans, and the shape and texture made from them (§3.3)."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,25 +12,17 @@ from facelib.matching.fit import Fit
 from facelib.matching.own_shape import refine, with_shape
 from facelib.model.atlas import SIZE
 from facelib.model.head import head
+from facelib.recognition.memo import Memo
 from facelib.recognition.views import ScanView, View
 from facelib.settings import Delighting
 from facelib.synthesis.detail import detail
 from facelib.synthesis.facemap import FaceMap, mean_texture, sharpest_texture, weighted_mean
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True, eq=False)
-class Person:
+class Person(Memo):
     name: str
     views: tuple[View, ...]
-    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
-
-    def derived(self, make: Callable[..., T], *arguments: Hashable) -> T:
-        """`make(self, *arguments)`, worked out once, so that a growing gallery does not repeat the work."""
-        if (key := (make, *arguments)) not in self._derived:
-            self._derived[key] = make(self, *arguments)
-        return self._derived[key]
 
     @property
     def scans(self) -> list[ScanView]:

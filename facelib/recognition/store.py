@@ -5,24 +5,26 @@ import json
 import sqlite3
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import asdict, fields, replace
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 
+from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.photos import decode_photo
 from facelib.geometry.pose import Pose
 from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.head import fingerprint, head
-from facelib.recognition.skin.signature import SIGNATURE_VERSION, Signature
+from facelib.recognition.methods import template_keys, with_templates
 from facelib.recognition.views import ScanView, View, load_arrays, unpack
 from facelib.registration.register import register_placed
 
 APPLICATION_ID = int.from_bytes(b"FACE")
 FORMAT = 1
+COMPLETED_AT_ONCE = 200
 SCHEMA = """
 CREATE TABLE sources (
     id      INTEGER PRIMARY KEY,
@@ -46,7 +48,8 @@ Enrolment = tuple[str, View]
 def _row(person: str, view: View) -> tuple:
     fit, kind, data = view.fit, "photo", view.jpeg
     arrays = {"offsets": (fit.shape - head().mean).astype(np.float16), "expression": fit.expression}
-    arrays |= {f"signature_{part}": array for part, array in vars(view.signature).items()}
+    for key, template in with_templates(view).templates.items():
+        arrays |= {f"{key}/{part}": array for part, array in template.items()}
     if isinstance(view, ScanView):
         kind, data = "scan", view.packed
         arrays |= {"measured": view.measured, "portrait": np.frombuffer(view.jpeg, np.uint8)}
@@ -56,7 +59,7 @@ def _row(person: str, view: View) -> tuple:
             "pose": asdict(fit.pose),
             "residual": fit.residual,
             "doubt": fit.doubt,
-            "signature": SIGNATURE_VERSION,
+            "templates": list(view.templates),
         }
     )
     name = view.name.encode(errors="replace").decode()  # A file's name need not be valid Unicode.
@@ -79,9 +82,9 @@ def _view(row: sqlite3.Row) -> View:
             view = ScanView(
                 name, digest, derived["portrait"].tobytes(), fit, data, derived["measured"], coloured
             )
-        if placing.get("signature") != SIGNATURE_VERSION:
-            return view
-        return view.remembering(Signature(*(derived[f"signature_{part.name}"] for part in fields(Signature))))
+        for key, _, part in (name.rpartition("/") for name in derived if "/" in name):
+            view.templates.setdefault(key, {})[part] = derived[f"{key}/{part}"]
+        return view
 
 
 @contextmanager
@@ -134,10 +137,14 @@ def _write(connection: sqlite3.Connection, name: str, enrolments: Iterable[Enrol
     connection.execute("COMMIT")
 
 
-def read(path: Path) -> list[Enrolment]:
+def _existing(path: Path) -> AbstractContextManager[sqlite3.Connection]:
     if not path.is_file():
         raise Refused(str(path), "no such gallery")
-    with _opened(str(path), f"{path.absolute().as_uri()}?mode=rw") as connection:
+    return _opened(str(path), f"{path.absolute().as_uri()}?mode=rw")
+
+
+def read(path: Path) -> list[Enrolment]:
+    with _existing(path) as connection:
         return _read(connection, str(path))
 
 
@@ -150,6 +157,38 @@ def write(path: Path, enrolments: Iterable[Enrolment], *, keep: bool) -> None:
         raise Refused(str(path), f"the gallery cannot be created: {error.strerror}") from error
     with _opened(str(path), path.absolute().as_uri()) as connection:
         _write(connection, str(path), enrolments, keep)
+
+
+def complete(path: Path) -> int:
+    """Store the templates that the file's rows lack, such as a new network's. Returns how many rows."""
+
+    def lacks(row: sqlite3.Row) -> bool:
+        stored = json.loads(row["placing"]).get("templates")
+        # A scan without colour has an empty list, and needs no more.
+        return stored != [] and not wanted <= set(stored or ())
+
+    def renewed(row: sqlite3.Row) -> tuple:
+        return *_row(row["person"], _view(row))[4:7], row["id"], row["digest"]
+
+    wanted = set(template_keys())
+    with _existing(path) as connection:
+        if _is_blank(connection, str(path)):
+            return 0
+        ids = [row["id"] for row in connection.execute("SELECT id, placing FROM sources") if lacks(row)]
+        connection.execute("PRAGMA secure_delete = ON")
+        for first in range(0, len(ids), COMPLETED_AT_ONCE):
+            some = json.dumps(ids[first : first + COMPLETED_AT_ONCE])
+            rows = connection.execute(
+                "SELECT * FROM sources WHERE id IN (SELECT value FROM json_each(?))", [some]
+            )
+            made = [new for _, new in attempt_each(renewed, rows.fetchall()) if not isinstance(new, Refused)]
+            connection.execute("BEGIN IMMEDIATE")
+            connection.executemany(
+                "UPDATE sources SET placing = ?, model = ?, derived = ? WHERE id = ? AND digest = ?",
+                made,
+            )
+            connection.execute("COMMIT")
+        return len(ids)
 
 
 def from_bytes(data: bytes, name: str) -> list[Enrolment]:

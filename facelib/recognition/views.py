@@ -2,8 +2,7 @@
 
 import io
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -14,20 +13,21 @@ from facelib.geometry.pose import Pose
 from facelib.matching.default import refit
 from facelib.matching.fit import Fit
 from facelib.model.atlas import SIZE
-from facelib.recognition.skin.signature import Signature
 from facelib.registration.cloud import Cloud
 from facelib.registration.result import Registration, colour_map
 from facelib.registration.snapshot import snapshot
-from facelib.synthesis.facemap import FaceMap, sharpest_texture
+from facelib.synthesis.facemap import FaceMap
 from facelib.synthesis.sampling import sample
 
 KEPT_MM = 340
 KEPT_SCALE = 2.0
 """A view keeps a square this wide round the head, at no more than this many pixels a millimetre."""
 PORTRAIT, PORTRAIT_SIZE = Pose(0, 0, 0, 1.2, 180, 180), 360
-SIGNATURE_SLANTS = (0, -55, 55)
 STEP_MM = 0.01
 """Scan points are kept to this precision."""
+
+Template = dict[str, np.ndarray]
+"""What one method keeps of one view, as named arrays."""
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:
@@ -43,6 +43,8 @@ class View:
     """Of the photo as it came, so that the same one is not enrolled twice."""
     jpeg: bytes = field(repr=False)
     fit: Fit
+    templates: dict[str, Template] = field(default_factory=dict, init=False, repr=False)
+    """By each method's key. They are slow to make for a whole gallery, so its file keeps them."""
 
     @classmethod
     def of(cls, photo: Photo, fit: Fit) -> Self:
@@ -63,17 +65,17 @@ class View:
     def shows_skin(self) -> bool:
         return True
 
-    @cached_property
-    def signature(self) -> Signature:
-        return Signature.of(self.face_map())
-
-    def remembering(self, signature: Signature) -> Self:
-        """This view, told its signature, which is slow to work out for a whole gallery."""
-        self.__dict__["signature"] = signature
-        return self
-
     def face_map(self, size: int = SIZE) -> FaceMap:
         return sample(self.photo.pixels, self.fit.mesh, self.fit.pose, size=size)
+
+
+class Rendering(NamedTuple):
+    """A picture of a scan, with the head fitted to it."""
+
+    pixels: np.ndarray
+    fit: Fit
+    shown: np.ndarray
+    """255 where the picture shows the scan, and 0 for the background and holes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,23 +103,12 @@ class ScanView(View):
     def face_map(self, size: int = SIZE) -> FaceMap:
         return colour_map(unpack(self.packed), self.fit.mesh.vertices, size)
 
-    @cached_property
-    def signature(self) -> Signature:
-        """From pictures of the scan, fitted as photos are, so that its skin falls where a photo's would."""
-        cloud, maps = unpack(self.packed), []
-        for slant in SIGNATURE_SLANTS:
-            shot = snapshot(cloud, replace(PORTRAIT, slant=slant), PORTRAIT_SIZE)
-            fit = refit(Photo(self.name, picture := shot.picture()), shot.pose)
-            fit = fit if fit.trusted else self.fit.moved(shot.pose)
-            shown = cv2.erode(np.where(shot.nearest < 0, 0, 255).astype(np.uint8), np.ones((3, 3)))
-            face = sample(np.dstack([picture, shown]), fit.mesh, fit.pose)
-            maps.append(
-                FaceMap(
-                    face.colour[..., :3],
-                    face.weight * (face.colour[..., 3] > 0.99) * (1 if slant == 0 else 0.8),
-                )
-            )
-        return Signature.of(sharpest_texture(maps))
+    def rendered(self, slant: float) -> Rendering:
+        """From one side, and fitted as a photo is, so that its features fall where a photo's would."""
+        shot = snapshot(unpack(self.packed), replace(PORTRAIT, slant=slant), PORTRAIT_SIZE)
+        fit = refit(Photo(self.name, picture := shot.picture()), shot.pose)
+        shown = cv2.erode(np.where(shot.nearest < 0, 0, 255).astype(np.uint8), np.ones((3, 3)))
+        return Rendering(picture, fit if fit.trusted else self.fit.moved(shot.pose), shown)
 
 
 def pack(cloud: Cloud) -> bytes:

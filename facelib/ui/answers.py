@@ -9,7 +9,8 @@ from facelib.figures.pictures import Frame
 from facelib.figures.syntheses import Likeness, likeness
 from facelib.recognition.by_synthesis import Sampler, represent
 from facelib.recognition.gallery import Gallery
-from facelib.recognition.interface import Candidate, Match, Probe
+from facelib.recognition.interface import Probe
+from facelib.recognition.naming import Candidate, Match, against
 from facelib.settings import Basis, Comparing, Method
 from facelib.ui.cells import Tile, notice, pictures, verdict
 from facelib.ui.shots import Shot
@@ -45,13 +46,6 @@ def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comp
     return workspace().remember(
         key, lambda: skins.Pairing(_suiting(gallery, settings), probe, name, settings)
     )
-
-
-def against(score: float, threshold: float, decimals: int = 2) -> tuple[str, str]:
-    """Both as text, with as many more decimals as it takes to show that a score falls short."""
-    while score < threshold and round(score, decimals) == round(threshold, decimals):
-        decimals += 1
-    return f"{score:.{decimals}f}", f"{threshold:.{decimals}f}"
 
 
 def _reason(match: Match, decimals: int) -> str:
@@ -109,7 +103,7 @@ def answer(shot: Shot, gallery: Gallery) -> None:
             Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
             Tile(with_fit(frame, probe.fit), "2. Fit a 3D head", f"turned by {abs(slant):.0f}°"),
             Tile(skins.detail(pair.reading), "3. Read the detail", "creases and pores, laid flat"),
-            Tile(skins.tones(pair.reading, pair.slant)["redness"], "4. Read the tones", "such as redness"),
+            Tile(skins.tones(pair.reading)["redness"], "4. Read the tones", "such as redness"),
             Tile(pair.on_face(), f"5. Is it {name}?", "blue speaks for, orange against"),
         ],
         arrows=True,

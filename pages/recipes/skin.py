@@ -12,8 +12,8 @@ patch = pair.telling(1)
 facelib.side_by_side(pair.slides(patch), *pair.close_ups(patch))
 
 # %% tones
-mine = skins.tones(pair.reading, pair.slant)
-theirs = skins.tones(pair.enrolled, pair.view.fit.pose.slant)
+mine = skins.tones(pair.reading)
+theirs = skins.tones(pair.enrolled)
 facelib.side_by_side(*(each[tone] for tone in mine for each in (mine, theirs)))
 
 # %% evidence

@@ -13,7 +13,7 @@ facelib.side_by_side(
     frame.pixels,
     overlays.with_fit(frame, probe.fit),
     skins.detail(pair.reading),
-    skins.tones(pair.reading, pair.slant)["redness"],
+    skins.tones(pair.reading)["redness"],
     pair.on_face(),
 )
 

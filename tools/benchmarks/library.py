@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -64,7 +63,7 @@ def galleries(gallery: Gallery, folder: Path) -> None:
     """Large galleries repeat the sample views under new names, which costs as much as new faces would."""
     views = [view for _, view in gallery.enrolments()]
     for count in (2, 200, 2000):
-        copies = (replace(view).remembering(view.signature) for view in islice(cycle(views), count))
+        copies = islice(cycle(views), count)
         file = folder / f"{count}.gallery"
         Gallery().adding((f"person {n}", view) for n, view in enumerate(copies)).save(file)
         report(f"file to name, {count} people", partial(Gallery.load(file).identify, PHOTO), 5)

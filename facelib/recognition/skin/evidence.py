@@ -2,7 +2,7 @@
 
 Two kinds count: fine detail that falls in the same places, and the pattern of redness, yellowness and
 roughness over the face. The skin's overall colour does not, as another day or camera changes it.
-Evidence is in units of chance: a stranger's is about 0, give or take 1.
+Evidence is a z-score: a stranger's is about 0, give or take 1.
 """
 
 from collections.abc import Sequence
@@ -10,17 +10,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facelib.matching.patches import agreement, on_face, patch_means
-from facelib.recognition.skin.signature import Reading, Signature
-from facelib.recognition.skin.usual import SLANTS, shares, usual
+from facelib.matching.patches import agreement, mirrored, on_face, patch_means
+from facelib.recognition.calibration import calibration
+from facelib.recognition.skin.background import background
+from facelib.recognition.skin.signature import MIRROR_TRUST, Reading, Signature
 from facelib.settings import Comparing
 
-CHANCE, LEAST_CHANCE = 6.0, 0.11
-"""A stranger's evidence from detail scatters by CHANCE times the square of the stand-ins' correlation."""
-TONE_GAIN = 5.0
-TONE_CHANCE = 0.11
-"""How much strangers' tone patterns correlate, one way or the other."""
 SEEN = 0.08
+LEAST_CHANCE = 0.1
+Chosen = np.ndarray | slice
+"""Some of the views, by number."""
+ALL = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Correlations:
+    """Each patch of a probe beside some views. The arrays are (ROWS − 1, COLUMNS − 1, views)."""
+
+    own: np.ndarray
+    cohort: np.ndarray
+    """The synthetic cohort's mean, which is the same for every view."""
+    weights: np.ndarray
+    """How well both sides saw the patch."""
+    shifts: np.ndarray
+    conditions: np.ndarray
+    """(views, 5), what else decides how well strangers correlate: poses, softness and typicality."""
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return (self.weights * values).sum((0, 1)) / (self.weights.sum((0, 1)) + 1e-9)
+
+    def excess(self) -> np.ndarray:
+        """How far each patch correlates beyond chance. The sum has the same spread for any strangers."""
+        chance = self.cohort * (self.conditions @ calibration()["skin"]["chance"]).astype(np.float32)
+        spread = np.maximum(self.mean(chance), LEAST_CHANCE) * np.sqrt((self.weights**2).sum((0, 1)) + 1)
+        return self.weights * (self.own - chance) / spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,54 +58,75 @@ class Evidence:
     """(views, 3)"""
 
     @property
+    def detail(self) -> np.ndarray:
+        return self.patches.sum((0, 1))
+
+    @property
     def totals(self) -> np.ndarray:
-        return self.patches.sum((0, 1)) + self.tones.sum(1)
+        return self.detail + self.tones.sum(1)
 
 
 class Lineup:
-    """Some views' signatures, packed side by side with stand-ins of like pose and sharpness."""
+    """Some views' signatures, packed side by side with the synthetic cohort."""
 
     def __init__(self, signatures: Sequence[Signature], slants: np.ndarray) -> None:
-        self.seen = np.stack([each.seen for each in signatures], axis=-1)
+        self.slants, self.seen = slants, np.stack([each.seen for each in signatures], axis=-1)
+        self.kinds = np.array([(1, each.softness, each.chance) for each in signatures])
+        cells = [each.cells[:, :, None] for each in signatures]
+        self.cells = np.concatenate([*cells, background().cohort], axis=2)
         weights = np.array([each.tone_weight for each in signatures], np.float32)
-        tones = usual().unusual(np.array([each.tones for each in signatures], np.float32), weights, slants)
+        tones = background().unusual(
+            np.array([each.tones for each in signatures], np.float32), weights, slants
+        )
         sums = (tones * weights, tones**2 * weights, weights)
         self.tones = [np.ascontiguousarray(each.transpose(2, 0, 1)) for each in sums]
 
-        softness = shares(np.array([each.softness for each in signatures]), usual().softnesses)
-        blend = (shares(slants, SLANTS)[:, :, None] * softness[:, None]).reshape(len(slants), -1)
-        needed = blend.max(0) > 0.2
-        stand_ins = usual().stand_ins.reshape(len(needed), *usual().stand_ins.shape[2:])[needed]
-        blend = np.repeat(blend[:, needed], stand_ins.shape[1], axis=1)
-        self.stand_in_shares = (blend / blend.sum(1, keepdims=True)).T
-        self.cells = np.stack([*(each.cells for each in signatures), *np.concatenate(stand_ins)], axis=2)
-
-    def weigh(self, probe: Reading, slant: float, settings: Comparing) -> Evidence:
-        patches, shifts = self._detail(probe, settings.slide)
+    def weigh(self, probe: Reading, settings: Comparing, chosen: Chosen = ALL) -> Evidence:
+        found, gains = self.correlate(probe, settings.slide, chosen), calibration()["skin"]
         switches = np.array([settings.colour, settings.colour, settings.roughness])
-        tones = TONE_GAIN * switches * self._tones(probe, slant) / len(switches)
-        together = np.hypot(settings.detail, TONE_GAIN * TONE_CHANCE)
-        return Evidence(settings.detail * patches / together, shifts, tones / together)
+        tones = switches * gains["tones"] * self.correlate_tones(probe, chosen)
+        return Evidence(settings.detail * gains["detail"] * found.excess(), found.shifts, tones)
 
-    def _detail(self, probe: Reading, slide: int) -> tuple[np.ndarray, np.ndarray]:
-        """How far each patch correlates beyond the stand-ins, weighted by how well both sides saw it."""
-        seen, count = patch_means(probe.weight), self.seen.shape[-1]
-        wanted = on_face() & (seen > SEEN) & (self.seen.max(-1) > SEEN)
-        found = agreement(probe.detail, self.cells, wanted, (slide, round(2 * slide / 3)))
-        own, stand_ins = np.split(found.correlations, [count], axis=-1)
-        by_chance = stand_ins @ self.stand_in_shares
+    def twin(self, probe: Reading, settings: Comparing, view: int) -> float:
+        """The evidence from detail for a view's mirror image.
 
-        weights = ((seen * wanted)[..., None] * self.seen) ** 0.75
-        level = (weights * by_chance).sum((0, 1)) / (weights.sum((0, 1)) + 1e-9)
-        scatter = np.maximum(CHANCE * level**2, LEAST_CHANCE) * np.sqrt((weights**2).sum((0, 1)) + 1)
-        return weights * (own - by_chance) / scatter, found.shifts[:, :, :count]
+        That is a perfect look-alike with its moles elsewhere, in the same room and glasses and by the same
+        camera. Where the view's skin was borrowed from the other cheek it has no twin, and the rest speaks.
+        """
+        found, seen = (
+            self.correlate(probe, settings.slide, np.array([view]), mirror=True),
+            self.seen[..., view],
+        )
+        borrowed = seen < 1.3 * MIRROR_TRUST * seen[:, ::-1]
+        valid = ~(borrowed | borrowed[:, ::-1])[..., None]
+        total = (found.excess() * valid).sum() / (0.15 + 0.85 * found.mean(valid)[0])
+        return float(settings.detail * calibration()["skin"]["detail"] * total)
 
-    def _tones(self, probe: Reading, slant: float) -> np.ndarray:
+    def correlate(
+        self, probe: Reading, slide: int, chosen: Chosen = ALL, *, mirror: bool = False
+    ) -> Correlations:
+        seen, theirs, cells = patch_means(probe.weight), self.seen[..., chosen], self.cells
+        if chosen is not ALL:
+            some = mirrored(cells[:, :, chosen]) if mirror else cells[:, :, chosen]
+            cells = np.ascontiguousarray(np.concatenate([some, background().cohort], axis=2))
+        wanted, count = on_face() & (seen > SEEN) & (theirs.max(-1) > SEEN), theirs.shape[-1]
+        found = agreement(probe.distinctive, cells, wanted, (slide, round(2 * slide / 3)))
+        own, cohort = np.split(found.correlations, [count], axis=-1)
+        turn = np.abs(self.slants[chosen] - probe.slant) / 90
+        return Correlations(
+            own,
+            cohort.mean(-1, keepdims=True),
+            ((seen * wanted)[..., None] * theirs) ** 0.75,
+            found.shifts[:, :, :count],
+            np.c_[self.kinds[chosen], np.full(count, probe.softness), np.minimum(turn, 1)],
+        )
+
+    def correlate_tones(self, probe: Reading, chosen: Chosen = ALL) -> np.ndarray:
         """(views, 3), the correlation of each tone's pattern over the skin that both sides saw."""
         weights = probe.tone_weight
-        tones = usual().unusual(probe.tones, weights, slant)
+        tones = background().unusual(probe.tones, weights, probe.slant)
         product, theirs, own = (
-            (enrolled @ mine.T[..., None])[..., 0]
+            (enrolled[:, chosen] @ mine.T[..., None])[..., 0]
             for enrolled, mine in zip(self.tones, (tones * weights, weights, tones**2 * weights))
         )
         return (product / np.sqrt(theirs * own + 1)).T

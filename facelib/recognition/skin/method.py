@@ -1,92 +1,122 @@
-"""From the evidence for each view to a score for each person, and a threshold that turns strangers away."""
+"""From the evidence for each view to a score for each person, less what a stranger would get."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facelib.errors import FacelibError
-from facelib.recognition.interface import Probe, Recogniser
+from facelib.recognition.calibration import calibration
+from facelib.recognition.interface import Probe, Recogniser, Views
+from facelib.recognition.naming import Thresholds
 from facelib.recognition.person import Person
-from facelib.recognition.skin.evidence import Lineup
-from facelib.recognition.skin.signature import Reading
+from facelib.recognition.skin.evidence import ALL, Chosen, Evidence, Lineup
+from facelib.recognition.skin.signature import Reading, Signature
+from facelib.recognition.views import ScanView, Template, View
 from facelib.settings import Comparing
-from facelib.synthesis.facemap import FaceMap
+from facelib.synthesis.facemap import FaceMap, sharpest_texture
 from facelib.synthesis.sampling import sample
 
 LOWEST = -9.0
 """The score of someone who has no skin to show."""
-MIRRORED = 1.5
+SCAN_SLANTS = (0, -55, 55)
+MIRRORED = 1.0
 """A photo may be mirrored if the leader's twin gets this much more evidence than the leader."""
-FEW, MANY = 8, 20
-TWIN_SHARE, TWIN_WORTH = 0.8, 1.5
-"""A stranger scores about this share of a mirror twin, and that estimate is worth so many strangers."""
+TOLL = 0.5
+"""Turning it back is a second chance for a stranger, and costs this much."""
 
 
-def threshold_for(people: int, views: int) -> float:
-    """The more views are tried, the likelier a stranger is to match one by luck.
-
-    A person's best of several views is lucky too, and a small gallery has few others to show by how much.
-    """
-    best_of_several = np.clip(np.log(views / people), 0, 1.2) * 10 / (10 + people)
-    return round(float(np.sqrt(2 * np.log(50 * max(views, 4))) + best_of_several), 2)
+def face_map(probe: Probe) -> FaceMap:
+    return sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose)
 
 
-def _twins(person: Person) -> Lineup:
-    """A person's mirror image: a perfect look-alike, from the same camera and room, with other moles."""
-    views = [view for view in person.views if view.shows_skin]
-    return Lineup(
-        [view.signature.twin() for view in views], -np.array([view.fit.pose.slant for view in views])
-    )
+def read(probe: Probe, mirror: bool = False) -> Reading:
+    face, slant = probe.derived(face_map), probe.fit.pose.slant
+    return Reading.of(face.mirrored(), -slant) if mirror else Reading.of(face, slant)
+
+
+def enrolled_skin(view: View) -> FaceMap:
+    """A scan's comes from pictures of it, as a photo's would."""
+    if not isinstance(view, ScanView):
+        return view.face_map()
+    maps = []
+    for slant in SCAN_SLANTS:
+        pixels, fit, shown = view.rendered(slant)
+        face = sample(np.dstack([pixels, shown]), fit.mesh, fit.pose)
+        weight = face.weight * (face.colour[..., 3] > 0.99) * (1 if slant == 0 else 0.8)
+        maps.append(FaceMap(face.colour[..., :3], weight))
+    return sharpest_texture(maps)
+
+
+@dataclass(frozen=True, eq=False)
+class SkinComparison:
+    """One probe beside the chosen views."""
+
+    reading: Reading
+    evidence: Evidence
+    """For each chosen view."""
+    totals: np.ndarray
+    """For every view. One that was not chosen has a stranger's 0."""
+    leader: int
+    """The best view."""
+    twin_lead: float
+    """How much more the detail of the leader's mirror image got than the leader's own."""
+    discount: float
+    """What a stranger gets for sharing a camera, a room or a pair of glasses with the probe."""
+    mirrored: bool
+    """Whether the photo was turned back, as many phones mirror a selfie."""
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self.totals - self.discount
+
+
+def twin_discount(own: float, twin: float, margin: float) -> float:
+    """Detail counts for at most `margin` times its lead over the twin's. This is the rest of it."""
+    return max(min(own - margin * (own - twin), own), 0)
 
 
 class Skin(Recogniser):
-    def __init__(self, people: Sequence[Person], settings: Comparing = Comparing()) -> None:
-        self.people, self.settings, self.count = people, settings, len(people)
-        owned = [(n, view) for n, person in enumerate(people) for view in person.views if view.shows_skin]
-        if not owned:
-            raise FacelibError("No one here has a photo or a coloured scan to be recognised by.")
-        self.owners, self.views = np.array([n for n, _ in owned]), [view for _, view in owned]
-        self.shown = len(set(self.owners))
-        self.threshold = threshold_for(self.shown, len(self.views))
-        slants = np.array([view.fit.pose.slant for view in self.views])
-        self.lineup = Lineup([view.signature for view in self.views], slants)
+    name, defaults, scale = "skin", Comparing(), "z-score: a stranger gets about 0"
 
-    def _standing(self, totals: np.ndarray, twin: float) -> np.ndarray:
-        """Each person's best view, less what strangers get for sharing a camera or a room with the probe.
+    def __init__(self, people: Sequence[Person], settings: Comparing | None = None) -> None:
+        super().__init__(people, settings)
+        self.views = Views(people)
+        self.lineup = Lineup(
+            [Signature(**each) for each in self.templates(self.views.all)], self.views.slants
+        )
+        slope, offset = calibration()["evidence"]["skin"]
+        self.threshold = round((Thresholds.of(len(self.views.all), network=False).name - offset) / slope, 2)
 
-        In a large gallery the other people show how much that is. In a small one the leader's twin helps.
-        """
-        best = np.full(self.count, -np.inf)
-        np.maximum.at(best, self.owners, totals)
-        if self.settings.cohort:
-            others = np.sort(best[np.isfinite(best)])[:-1]
-            common = middle = np.median(others) if len(others) else 0
-            if len(others) < MANY:
-                common = (len(others) * middle + TWIN_WORTH * TWIN_SHARE * twin) / (len(others) + TWIN_WORTH)
-            # A few people say little about how far strangers scatter, so the spread is drawn towards 1.
-            squares = ((others - middle) ** 2).clip(0, 9).sum()
-            best = (best - max(common, -0.5)) / np.sqrt((FEW + squares) / (FEW + max(len(others) - 1, 0)))
-        return best.clip(LOWEST)
+    @classmethod
+    def template_key(cls) -> str:
+        return "skin-2"
 
-    def _judge(self, face: FaceMap, slant: float) -> tuple[np.ndarray, bool]:
-        """The scores, and whether the face looks more like the leader's mirror image than like the leader."""
-        reading = Reading.of(face)
-        totals = self.lineup.weigh(reading, slant, self.settings).totals
-        if self.shown > MANY and (scores := self._standing(totals, 0)).max() > self.threshold:
-            return scores, False
-        twin = self.people[self.owners[totals.argmax()]].derived(_twins).weigh(reading, slant, self.settings)
-        # Tones are nearly symmetric, so half of what the twin gets for them is the person's own due.
-        look_alike = max((twin.totals - twin.tones.sum(1) / 2).max(), 0)
-        return self._standing(totals, look_alike), bool(twin.totals.max() > totals.max() + MIRRORED)
-
-    def either_way(self, probe: Probe) -> tuple[np.ndarray, bool]:
-        """The scores, and whether they are for the photo turned back, as many phones mirror a selfie."""
-        face, slant = sample(probe.photo.pixels, probe.fit.mesh, probe.fit.pose), probe.fit.pose.slant
-        scores, mirrored = self._judge(face, slant)
-        # A second try is a second chance for a stranger, so it pays a small toll.
-        if mirrored and (turned := self._judge(face.mirrored(), -slant)[0] - 0.5).max() > scores.max():
-            return turned, True
-        return scores, False
+    @classmethod
+    def make_template(cls, view: View) -> Template:
+        return vars(Signature.of(enrolled_skin(view), view.fit.pose.slant))
 
     def scores(self, probe: Probe) -> np.ndarray:
-        return self.either_way(probe)[0]
+        return self.views.best(self.compare(probe).scores, LOWEST)
+
+    def compare(self, probe: Probe, chosen: Chosen = ALL, prior: np.ndarray | float = 0) -> SkinComparison:
+        """The `prior` is what else speaks for each view, as a z-score. It helps to pick the leader."""
+        straight = self._compare(probe, chosen, prior, mirror=False)
+        if straight.twin_lead > MIRRORED:
+            turned = self._compare(probe, chosen, prior, mirror=True)
+            turned = replace(turned, discount=turned.discount + TOLL)
+            if (turned.scores + prior).max() > (straight.scores + prior).max():
+                return turned
+        return straight
+
+    def _compare(
+        self, probe: Probe, chosen: Chosen, prior: np.ndarray | float, mirror: bool
+    ) -> SkinComparison:
+        reading, numbers = probe.derived(read, mirror), np.arange(len(self.views.all))[chosen]
+        evidence, totals = self.lineup.weigh(reading, self.settings, chosen), np.zeros(len(self.views.all))
+        totals[chosen] = evidence.totals
+        best = (totals + prior)[chosen].argmax()
+        own, twin = float(evidence.detail[best]), self.lineup.twin(reading, self.settings, numbers[best])
+        # The others can only raise the bar. Had they been taken by another camera, they would lower it.
+        by_twin = twin_discount(own, twin, calibration()["skin"]["twin"])
+        discount = max(self.views.cohort_level(totals), by_twin) if self.settings.cohort else 0
+        return SkinComparison(reading, evidence, totals, int(numbers[best]), twin - own, discount, mirror)

@@ -7,13 +7,15 @@ from typing import Self
 import cv2
 import numpy as np
 
-from facelib.matching.patches import mirrored, patch_means, to_cells
+from facelib.matching.patches import FRAME, agreement, on_face, patch_means, to_cells
 from facelib.model.atlas import atlas
+from facelib.recognition.skin.background import background, blend
+from facelib.recognition.skin.occlusion import uncovered
 from facelib.synthesis.detail import band, evened
 from facelib.synthesis.facemap import FaceMap
 
-SIGNATURE_VERSION = 1
-"""Galleries keep signatures. Raise this with any change to how one is made, and they are made again."""
+BLURS = (0.65, 1.55)
+"""Of the difference of Gaussians, in texels. Finer detail seldom survives a phone's or a website's JPEG."""
 TONE_SIZE = 64
 TONES = ("redness", "yellowness", "roughness")
 MIRROR_TRUST = 0.4
@@ -41,29 +43,53 @@ class Reading:
     """A face map, read for comparison."""
 
     band: np.ndarray
-    """(size, size), the fine detail."""
+    """(size, size), the difference of Gaussians."""
     weight: np.ndarray
     tones: np.ndarray
     """(n, 3), the `TONES` over `tone_region`. Each is a logarithm, so a camera's tint only adds to it."""
     tone_weight: np.ndarray
     """(n, 3). A grey photo has none for its colours."""
+    slant: float
 
     @classmethod
-    def of(cls, face: FaceMap) -> Self:
+    def of(cls, face: FaceMap, slant: float) -> Self:
         def coarse(picture: np.ndarray) -> np.ndarray:
             small = cv2.resize(picture, (TONE_SIZE, TONE_SIZE), interpolation=cv2.INTER_AREA)
             return small[tone_region()]
 
-        fine, seen = band(face), coarse(face.weight)
+        face = uncovered(face)
+        fine, seen = band(face, BLURS), coarse(face.weight)
         red, green, blue = np.log(coarse(face.colour) + 0.02).T
         roughness = np.log(coarse(np.abs(fine)) + 0.002)
         tones = np.stack([red - green, green - blue, roughness], axis=1)
         coloured = np.sqrt(np.cov(red - green, aweights=seen + 1e-9)) > GREY
-        return cls(fine, face.weight, tones, np.outer(seen, [coloured, coloured, 1]).astype(np.float32))
+        tone_weight = np.outer(seen, [coloured, coloured, 1]).astype(np.float32)
+        return cls(fine, face.weight, tones, tone_weight, slant)
 
     @cached_property
     def detail(self) -> np.ndarray:
-        return evened(self.band, self.weight)
+        """The band after contrast normalisation, with its peaks rounded off."""
+        return 1.3 * np.tanh(1.1 * evened(self.band, self.weight))
+
+    @cached_property
+    def softness(self) -> float:
+        """How alike neighbouring texels of the detail are: 0.7 in a sharp photo, 0.9 in a blurred one."""
+        middle = self.detail[70:190, 85:171]
+        neighbours = np.vdot(middle[1:], middle[:-1]) + np.vdot(middle[:, 1:], middle[:, :-1])
+        return float(neighbours / (2 * np.vdot(middle, middle) + 1e-9))
+
+    def less(self, means: np.ndarray) -> np.ndarray:
+        """The detail less as much as it holds of the mean face. There are `means` by slant and softness."""
+        mean = np.tensordot(blend(self.slant, self.softness), means, 1)
+        mean *= np.minimum(4 * self.weight[FRAME], 1)
+        rest = self.detail.copy()
+        rest[FRAME] -= mean * (np.vdot(mean, rest[FRAME]) / (np.vdot(mean, mean) + 1e-9))
+        return rest
+
+    @cached_property
+    def distinctive(self) -> np.ndarray:
+        """The detail that sets this face apart, which is what is compared."""
+        return self.less(background().details)
 
     def completed(self) -> Self:
         """With hidden skin borrowed from the mirror image."""
@@ -73,10 +99,9 @@ class Reading:
             borrowed = MIRROR_TRUST * its
             return np.where(weight >= borrowed / 2, own, other), np.maximum(weight, borrowed)
 
-        return type(self)(
-            *blended(self.band, self.weight, self.band[:, ::-1], self.weight[:, ::-1]),
-            *blended(self.tones, self.tone_weight, self.tones[mirror], self.tone_weight[mirror]),
-        )
+        fine, weight = blended(self.band, self.weight, self.band[:, ::-1], self.weight[:, ::-1])
+        tones, seen = blended(self.tones, self.tone_weight, self.tones[mirror], self.tone_weight[mirror])
+        return type(self)(fine, weight, tones, seen, self.slant)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,28 +109,25 @@ class Signature:
     """An enrolled view's reading, in 60 kB."""
 
     cells: np.ndarray
-    """Its detail, as `to_cells` gives it."""
+    """Its distinctive detail, as `to_cells` gives it."""
     seen: np.ndarray
     """How well each patch was seen."""
     tones: np.ndarray
     tone_weight: np.ndarray
     softness: np.ndarray
-    """How alike neighbouring texels of its detail are: 0.6 in a sharp photo, 0.9 in a blurred one."""
+    chance: np.ndarray
+    """How well it correlates with the synthetic cohort. Some faces resemble everyone a little."""
 
     @classmethod
-    def of(cls, face: FaceMap) -> Self:
-        reading = Reading.of(face).completed()
-        halves = (reading.tones.astype(np.float16), reading.tone_weight.astype(np.float16))
-        return cls(to_cells(reading.detail), patch_means(reading.weight), *halves, softness(reading.detail))
-
-    def twin(self) -> Self:
-        """The mirror image, without the skin that was borrowed, which would be the original's own."""
-        seen = (self.seen * (self.seen > 1.3 * MIRROR_TRUST * self.seen[:, ::-1]))[:, ::-1]
-        tones, weight = self.tones[_opposites()], self.tone_weight[_opposites()]
-        return type(self)(mirrored(self.cells), seen, tones, weight, self.softness)
-
-
-def softness(detail: np.ndarray) -> np.ndarray:
-    middle = detail[70:190, 85:171]
-    neighbours = np.vdot(middle[1:], middle[:-1]) + np.vdot(middle[:, 1:], middle[:, :-1])
-    return np.array(neighbours / (2 * np.vdot(middle, middle) + 1e-9))
+    def of(cls, face: FaceMap, slant: float) -> Self:
+        reading = Reading.of(face, slant).completed()
+        seen = patch_means(reading.weight)
+        by_chance = agreement(reading.distinctive, background().cohort, on_face(), (6, 4)).correlations
+        return cls(
+            to_cells(reading.distinctive),
+            seen,
+            reading.tones.astype(np.float16),
+            reading.tone_weight.astype(np.float16),
+            np.array(reading.softness),
+            np.array(np.average(by_chance.mean(-1), weights=seen * on_face() + 1e-9)),
+        )

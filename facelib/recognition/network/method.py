@@ -1,0 +1,137 @@
+"""Embedding the enrolled views and the probe, and comparing them by cosine."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from facelib.errors import ModelsMissing
+from facelib.geometry.mesh import unit
+from facelib.landmarks.identity import IdentityNetwork, identity_network, why_no_network
+from facelib.recognition.calibration import calibration
+from facelib.recognition.interface import Probe, Recogniser, Views
+from facelib.recognition.naming import Thresholds
+from facelib.recognition.network.crops import aligned, lifted, turned
+from facelib.recognition.network.space import projected, strictness
+from facelib.recognition.person import Person
+from facelib.recognition.skin.method import face_map
+from facelib.recognition.views import ScanView, Template, View
+from facelib.settings import Assisting
+
+SLANTS = np.array([-65, 0, 65])
+"""An enrolled view is drawn at each of these, but for the one that is nearest to its own."""
+TURNED, FRONTALISED = 30, 0.6
+"""A probe that is turned by more than so many degrees is drawn again at this share of its slant."""
+
+
+def _nearest(slant: float) -> int:
+    return int(np.abs(SLANTS - slant).argmin())
+
+
+def _network() -> IdentityNetwork:
+    if not (network := identity_network()):
+        raise ModelsMissing(why_no_network())
+    return network
+
+
+def _embed(view: View, network: IdentityNetwork, settings: Assisting) -> Template:
+    def embed(*crops: np.ndarray) -> np.ndarray:
+        return unit(np.array([network.embed(each) for each in crops]))
+
+    crop = partial(aligned, in_3d=settings.align_3d, exposure=settings.exposure)
+    others = [n for n in range(len(SLANTS)) if n != _nearest(view.fit.pose.slant)]
+    if isinstance(view, ScanView):
+        own, *drawn = (crop(*view.rendered(slant)[:2]) for slant in (0, *SLANTS[others]))
+    else:
+        own = crop(view.photo.pixels, view.fit)
+        drawn = turned(view.face_map(), view.fit.mesh, list(SLANTS[others]))
+        drawn = [lifted(each) if settings.exposure else each for each in drawn]
+    photo = embed(own, own[:, ::-1])
+    synthesised = np.zeros((len(SLANTS), photo.shape[1]), np.float32)
+    synthesised[others] = embed(*drawn)
+    return {"photo": photo, "synthesised": synthesised}
+
+
+def _embed_all(person: Person, network: IdentityNetwork, settings: Assisting) -> list[Template]:
+    return [_embed(view, network, settings) for view in person.views if view.shows_skin]
+
+
+def crop_of(probe: Probe, align_3d: bool = True, exposure: bool = True) -> np.ndarray:
+    return aligned(probe.photo.pixels, probe.fit, in_3d=align_3d, exposure=exposure)
+
+
+def look(probe: Probe, network: IdentityNetwork, which: str, align_3d: bool, exposure: bool) -> np.ndarray:
+    """The unit embedding of the probe's "photo", its "mirror" image or its "frontalised" drawing."""
+    if which == "frontalised":
+        (crop,) = turned(probe.derived(face_map), probe.fit.mesh, [FRONTALISED * probe.fit.pose.slant])
+        crop = lifted(crop) if exposure else crop
+    else:
+        crop = probe.derived(crop_of, align_3d, exposure)[:, :: -1 if which == "mirror" else 1]
+    return unit(network.embed(crop))
+
+
+class Network(Recogniser):
+    name, defaults, scale = "network", Assisting(), "cosine: 1 is a perfect match"
+
+    def __init__(self, people: Sequence[Person], settings: Assisting | None = None) -> None:
+        super().__init__(people, settings)
+        self.network, self.views, chosen = _network(), Views(people), calibration()["network"]
+        if self.settings.align_3d and self.settings.exposure:
+            templates = self.templates(self.views.all)
+        else:
+            templates = [t for each in people for t in each.derived(_embed_all, self.network, self.settings)]
+        photos, synthesised = (
+            np.array([each[part] for each in templates]) for part in ("photo", "synthesised")
+        )
+        photos = unit(photos[:, : 1 + self.settings.mirror].sum(1))
+        weight = chosen["synthesised"] * self.settings.synthesise
+        self.embeddings = projected(photos + weight * synthesised.swapaxes(0, 1), self.network)
+        """(SLANTS, views, d)"""
+        self.strictness = strictness(self.network)
+        slope, *_, offset = calibration()["evidence"]["network"]
+        needed = (Thresholds.of(len(self.views.all), network=True).name - offset) / slope
+        self.threshold = round(1 - (1 - needed) / self.strictness, 2)
+
+    @classmethod
+    def available(cls) -> bool:
+        return identity_network() is not None
+
+    @classmethod
+    def template_key(cls) -> str | None:
+        """It holds the network's fingerprint, so embeddings from two networks are never compared."""
+        return f"network-1-{network.fingerprint}" if (network := identity_network()) else None
+
+    @classmethod
+    def make_template(cls, view: View) -> Template:
+        return _embed(view, _network(), cls.defaults)
+
+    def cosines(self, probe: Probe, *, second_look: bool = True) -> np.ndarray:
+        """For each view. A second look adds the mirror image and the frontalised face, at thrice the time."""
+
+        def seen(which: str) -> np.ndarray:
+            return probe.derived(look, self.network, which, self.settings.align_3d, self.settings.exposure)
+
+        embedding, slant = seen("photo"), probe.fit.pose.slant
+        if second_look and self.settings.mirror:
+            embedding = unit(embedding + seen("mirror"))
+        if second_look and self.settings.frontalise and abs(slant) > TURNED:
+            embedding = embedding + calibration()["network"]["frontalised"] * seen("frontalised")
+        return self.embeddings[_nearest(slant)] @ projected(embedding, self.network)
+
+    def scores(self, probe: Probe) -> np.ndarray:
+        return self.views.best(self.cosines(probe), -1.0)
+
+    def conditions(self, probe: Probe, cosines: np.ndarray) -> np.ndarray:
+        """(views, 4), what evidence rests on: the cosine, how the poses differ, how turned both are, 1.
+
+        Across poses a lower cosine will do, while any two profiles are somewhat alike. So are the people of
+        some galleries, and what the others score beyond the usual is taken off.
+        """
+        beyond = 1 - self.strictness * (1 - cosines) - calibration()["network"]["strangers"]
+        beyond -= max(self.views.cohort_level(beyond), 0)
+        mine, theirs = (
+            np.minimum(abs(probe.fit.pose.slant) / 90, 1),
+            np.minimum(np.abs(self.views.slants) / 90, 1),
+        )
+        cosines = beyond + calibration()["network"]["strangers"]
+        return np.c_[cosines, (mine - theirs) ** 2, np.minimum(mine, theirs), np.ones(len(cosines))]

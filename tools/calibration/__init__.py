@@ -1,0 +1,1 @@
+"""Chooses every weight and threshold of naming: `python -m tools.calibration DATA`."""
