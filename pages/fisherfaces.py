@@ -134,7 +134,7 @@ def verify() -> None:
     reason = "As {} it scores {}, and {} is needed.".format(name, *against(score, threshold))
     if probe.fit.doubt:
         reason = f"No claim is accepted, because {probe.fit.doubt}."
-    verdict("Accepted" if answer.accepted else "Rejected", reason, good=answer.accepted)
+    verdict("Accepted" if answer.accepted else "Rejected", reason, tone="good" if answer.accepted else "bad")
     error_rates(judge, threshold)
 
 

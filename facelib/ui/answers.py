@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from facelib.errors import FacelibError
 from facelib.figures import skins
 from facelib.figures.overlays import with_fit
@@ -10,17 +12,19 @@ from facelib.figures.syntheses import Likeness, likeness
 from facelib.recognition.by_synthesis import Sampler, represent
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
-from facelib.recognition.naming import Candidate, Match, against
+from facelib.recognition.naming import Answer, Candidate, Decision, Match, against
 from facelib.settings import Basis, Comparing, Method
-from facelib.ui.cells import Tile, notice, pictures, verdict
+from facelib.ui.cells import Meter, Tile, Tone, aside, notice, pictures, verdict
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
+
+TONES: dict[Answer, Tone] = {Answer.NAMED: "good", Answer.UNSURE: "bad", Answer.NOT_ENROLLED: "plain"}
 
 
 def probe_of(shot: Shot) -> Probe | None:
     """The shot ready for recognition. If it has no face, the page says so and there is no probe."""
     if shot.fit:
-        return Probe(workspace().photo(shot), shot.fit)
+        return workspace().probe(shot)
     verdict("No face", f"{shot.name}: {shot.problem}. Try another photo.")
     pictures([Tile(shot.thumbnail)], across=4)
     return None
@@ -48,43 +52,80 @@ def paired(gallery: Gallery, probe: Probe, name: str, settings: Comparing = Comp
     )
 
 
-def _reason(match: Match, decimals: int) -> str:
-    best, count = match.ranking[0], len(match.ranking)
-    score, needed = against(best.score, match.threshold, decimals)
-    if match.person:
-        among = f"among {count} people" if count > 1 else "and the only one enrolled"
-        return f"The most alike {among}: scores {score}, and {needed} is needed."
-    if best.score < match.threshold:
-        return f"{best.person} comes nearest with {score}, but {needed} is needed."
-    return f"{best.person} and {match.ranking[1].person} tie at {score}, so neither is named."
+def headline(decision: Decision) -> str:
+    """The answer as a sentence begins. A name keeps its own capitals."""
+    words = str(decision)
+    return decision.person or words[0].upper() + words[1:]
+
+
+def strength(decision: Decision) -> str:
+    """How firm a name is, in a word or two. Each step of evidence is a factor of ten."""
+    margin = decision.leaders[0].score - decision.thresholds.name
+    return "Only just enough" if margin < 1 else "Good evidence" if margin < 3 else "Strong evidence"
+
+
+def _meter(decision: Decision) -> Meter:
+    """The two thresholds are always at the same places, so that bars can be compared by eye."""
+    (perhaps, name), evidence = sorted(decision.thresholds), decision.leaders[0].score
+    share = np.interp(evidence, [perhaps - 4, perhaps, name, name + 6], [0.02, 0.25, 0.45, 1])
+    return Meter(float(share), {"not sure": 0.25, "a name": 0.45})
+
+
+def _remarks(decision: Decision, shot: Shot, gallery: Gallery) -> Iterator[str]:
+    if decision.doubt:
+        yield "Pose matching can mend the fit."
+    if any(view.digest == shot.digest for name, view in gallery.enrolments() if name == decision.person):
+        yield "This very photo is enrolled, so it is no test."
+    elif shot.synthetic:
+        truth = shot.person if shot.person in gallery.people else None
+        missed = decision.answer is not Answer.UNSURE and decision.person != truth
+        yield f"The photo shows {shot.person}, a synthetic person{', so this is a mistake' * missed}."
+    if bare := [name for name, person in gallery.people.items() if not person.shows_skin]:
+        yield f"Known by shape alone, and so not compared: {', '.join(bare)}."
+
+
+def say_who(shot: Shot, gallery: Gallery, *, brief: bool = False, mirrored: bool = False) -> Decision:
+    """The one decision about who a face is, in large type. No page gives a name in any other way."""
+    decision = gallery.decide(workspace().probe(shot))
+    words = [f"{strength(decision)}. {decision.reason}" if decision.person else decision.reason]
+    if mirrored:
+        words.append("The photo looked mirrored, as selfies often are, so its skin was turned back.")
+    words += _remarks(decision, shot, gallery)
+    verdict(
+        headline(decision),
+        words[0] if brief else " ".join(words),
+        tone=TONES[decision.answer],
+        meter=None if decision.doubt else _meter(decision),
+    )
+    return decision
+
+
+def _opinion(match: Match, decision: Decision, method: Method | str | None) -> str:
+    """Whom a method ranks first, and how that stands to the decision."""
+    best, decimals = match.ranking[0], 1 if method is Method.SKIN else 2
+    score, _ = against(best.score, match.threshold, decimals)
+    who = f"The {method} method" if isinstance(method, Method) else method or "This page's method"
+    if best.person == decision.person:
+        stance = "That agrees with the answer."
+    elif decision.person:
+        stance = "That disagrees with the answer, which rests on facelib's default method."
+    else:
+        stance = "Someone always ranks first, so that alone gives no name."
+    return f"{who} ranks {best.person} first, with a score of {score}. {stance}"
 
 
 def announce(
     match: Match,
     shot: Shot,
     gallery: Gallery,
-    method: Method | None = None,
+    method: Method | str | None = None,
     *,
     brief: bool = False,
     mirrored: bool = False,
 ) -> None:
-    """The answer, and what its score means."""
-    if match.fit.doubt:
-        verdict("Unsure", f"No name is given, because {match.fit.doubt}. Pose matching can mend the fit.")
-        return
-    words = [_reason(match, 1 if method is Method.SKIN else 2)]
-    if method is Method.SKIN:
-        words.append("A stranger scores about 0, give or take 1.")
-    if mirrored:
-        words.append("The photo looked mirrored, as selfies often are, so its skin was turned back.")
-    if any(view.digest == shot.digest for _, view in gallery.enrolments()):
-        words.append("This very photo is enrolled, so it is no test.")
-    elif shot.synthetic:
-        missed = match.person != (shot.person if shot.person in gallery.people else None)
-        words.append(f"The photo shows {shot.person}, a synthetic person{', so this is a mistake' * missed}.")
-    if bare := [name for name, each in gallery.people.items() if not any(v.shows_skin for v in each.views)]:
-        words.append(f"Known by shape alone, and so not compared: {', '.join(bare)}.")
-    verdict(match.person or "Not enrolled", words[0] if brief else " ".join(words), good=bool(match.person))
+    """The decision, and under it, in small type, what the `method` that made the `match` thinks."""
+    decision = say_who(shot, gallery, brief=brief, mirrored=mirrored)
+    aside(_opinion(match, decision, method))
 
 
 def answer(shot: Shot, gallery: Gallery) -> None:

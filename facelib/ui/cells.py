@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -22,6 +22,8 @@ from facelib.ui.controls import set_scene
 from facelib.ui.recipes import recipes
 
 Body = Callable[[], None]
+Tone = Literal["good", "bad", "plain"]
+"""Blue, orange or grey."""
 
 
 def opening(title: str, prose: str) -> None:
@@ -101,10 +103,27 @@ def notice(text: str, *, good: bool = False) -> None:
     st.html(f'<div class="notice {"good" if good else "bad"}" role="status">{escape(text)}</div>')
 
 
-def verdict(answer: str, reason: str, *, good: bool = False) -> None:
+def aside(text: str) -> None:
+    """A line of small type."""
+    st.html(f'<div class="aside">{escape(text)}</div>')
+
+
+class Meter(NamedTuple):
+    """A bar that is filled to a `share` of its length, with labelled `marks` at other shares."""
+
+    share: float
+    marks: Mapping[str, float]
+
+    @property
+    def html(self) -> str:
+        marks = "".join(f'<i style="left: {at:.0%}">{escape(text)}</i>' for text, at in self.marks.items())
+        return f'<div class="meter" aria-hidden="true"><b style="width: {self.share:.0%}"></b>{marks}</div>'
+
+
+def verdict(answer: str, reason: str, *, tone: Tone = "bad", meter: Meter | None = None) -> None:
     """An answer in letters large enough for the back row."""
-    content = f"<strong>{escape(answer)}</strong><span>{escape(reason)}</span>"
-    st.html(f'<div class="verdict {"good" if good else "bad"}" role="status">{content}</div>')
+    content = f"<strong>{escape(answer)}</strong><span>{escape(reason)}</span>{meter.html if meter else ''}"
+    st.html(f'<div class="verdict {tone}" role="status">{content}</div>')
 
 
 def data_address(picture: np.ndarray) -> str:

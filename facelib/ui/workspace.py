@@ -11,6 +11,7 @@ from facelib.errors import Refused
 from facelib.experiments.study import Study
 from facelib.files.photos import Photo
 from facelib.recognition.gallery import Gallery
+from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
 from facelib.recognition.views import ScanView, View
@@ -144,6 +145,12 @@ class Workspace:
 
     def photo(self, shot: Shot) -> Photo:
         return self.remember(("photo", shot.digest, len(shot.data)), lambda: shot.photo)
+
+    def probe(self, shot: Shot) -> Probe:
+        """The same one on every run, since a probe keeps all that has been worked out from it."""
+        fit = shot.fit
+        assert fit
+        return self.remember(("probe", fit), lambda: Probe(self.photo(shot), fit, shot.face))
 
     def sample(self, name: str, photo: str) -> Shot:
         shot = samples.shot(name, photo, best_matcher())
