@@ -24,6 +24,7 @@ def main() -> None:
                 st.Page("pages/fisherfaces.py", title="Fisherfaces"),
             ],
             "Beyond": [
+                st.Page("pages/network.py", title="Network"),
                 st.Page("pages/skin.py", title="Skin"),
                 st.Page("pages/experiments.py", title="Experiments"),
             ],

@@ -24,6 +24,7 @@ FACE_WIDTH_MM = 150
 COPY_MM, COPY_SCALE = 340, 1.2
 """A copy shows a square this wide, at no more than this many pixels a millimetre."""
 GREY = 150
+PENUMBRA_MM, GAMMA = 16, 2.2
 
 
 def _bytes(values: np.ndarray) -> np.ndarray:
@@ -51,15 +52,37 @@ def compressed(probe: Probe, quality: float, rng: np.random.Generator) -> np.nda
     return decode_photo(encode_picture(probe.photo.pixels, "JPEG", quality=int(quality)), "").pixels
 
 
-def occluded(probe: Probe, percent: float, rng: np.random.Generator) -> np.ndarray:
-    """With a grey box, placed at random, over this share of the box round the face."""
+def _face_box(probe: Probe) -> tuple[np.ndarray, np.ndarray]:
+    """The top left corner of the box round the face, and its extent."""
     on_face = probe.fit.pose.project(probe.fit.shape[head().parts["face"] > 0.5])[:, :2]
-    extent, share = np.ptp(on_face, axis=0), np.sqrt(percent / 100)
-    corner = on_face.min(0) + rng.uniform(size=2) * (1 - share) * extent
-    (left, top), (right, bottom) = np.array([corner, corner + share * extent]).round().astype(int).clip(0)
+    return on_face.min(0), np.ptp(on_face, axis=0)
+
+
+def _with_box(probe: Probe, corner: np.ndarray, extent: np.ndarray) -> np.ndarray:
+    (left, top), (right, bottom) = np.array([corner, corner + extent]).round().astype(int).clip(0)
     pixels = probe.photo.pixels.copy()
     pixels[top:bottom, left:right] = GREY
     return pixels
+
+
+def occluded(probe: Probe, percent: float, rng: np.random.Generator) -> np.ndarray:
+    """With a grey box, placed at random, over this share of the box round the face."""
+    (corner, extent), share = _face_box(probe), np.sqrt(percent / 100)
+    return _with_box(probe, corner + rng.uniform(size=2) * (1 - share) * extent, share * extent)
+
+
+def covered(probe: Probe, percent: float, rng: np.random.Generator) -> np.ndarray:
+    """With this share of the face hidden from the brow down, as by a hat that is pulled ever lower."""
+    corner, extent = _face_box(probe)
+    return _with_box(probe, corner, extent * (1, percent / 100))
+
+
+def shadowed(probe: Probe, stops: float, rng: np.random.Generator) -> np.ndarray:
+    """With the light on the picture's right of the face halved so many times."""
+    pose, pixels = probe.fit.pose, probe.photo.pixels
+    across_mm = (np.arange(pixels.shape[1]) - pose.project(FACE_MIDDLE)[0]) / pose.scale
+    depth = stops * (1 + np.tanh(across_mm / PENUMBRA_MM)) / 2
+    return _bytes(pixels * 2 ** (-depth[:, None] / GAMMA))
 
 
 def _portrait(probe: Probe, texture: FaceMap, pose: Pose) -> np.ndarray:

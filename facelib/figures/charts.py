@@ -10,6 +10,7 @@ from facelib.experiments.study import Results
 from facelib.experiments.table1 import Table
 from facelib.figures.style import BLUE, GREY, INK, ORANGE, SERIES, SKY, VERMILION, WHITE, chart, css, literal
 from facelib.geometry.solver import Step
+from facelib.recognition.methods import AnyMethod, method_class
 from facelib.recognition.naming import Match
 from facelib.settings import Method
 
@@ -59,28 +60,29 @@ def mark_threshold(figure: go.Figure, threshold: float) -> go.Figure:
     )
 
 
-def score_title(method: Method) -> str:
-    return "Score (units of chance)" if method is Method.SKIN else "Score (1 is a perfect match)"
+def score_title(method: AnyMethod) -> str:
+    return f"Score ({method_class(method).scale})"
 
 
-def ranking(match: Match, *, most: int = 15, method: Method = Method.SYNTHESIS) -> go.Figure:
-    """The leading scores, and the threshold that the first must pass."""
+def ranking(match: Match, *, most: int = 15, method: AnyMethod = Method.SYNTHESIS) -> go.Figure:
+    """One method's leading scores. No threshold is drawn, as a method ranks and does not name."""
     leaders = match.ranking[:most]
-    figure = chart(score_title(method), "Candidate", height=130 + 28 * len(leaders))
+    figure = chart(score_title(method), "Candidate", height=110 + 28 * len(leaders))
     figure.add_bar(
         x=[score for _, score in leaders],
         y=[literal(person) for person, _ in leaders],
         orientation="h",
         marker_color=[css(BLUE if person == match.person else GREY) for person, _ in leaders],
         texttemplate="%{x:.2f}",
-        insidetextanchor="start",  # Clear of the threshold's line.
         hoverinfo="skip",
     )
-    mark_threshold(figure, match.threshold)
-    lowest = min(0, leaders[-1].score, match.threshold)
-    highest = max(1, leaders[0].score, 2 * match.threshold if method is Method.SKIN else 0)
+    # The method's threshold only sets the scale, so that a stranger's short bars stay short.
+    lowest, highest = min(0, leaders[-1].score), max(1, leaders[0].score, match.threshold)
+    room = 0.12 * (highest - lowest)
     return figure.update_layout(
-        xaxis_range=[lowest, highest], yaxis={"type": "category", "autorange": "reversed"}
+        xaxis_range=[lowest - room * (lowest < 0), highest + room * (highest > 1)],
+        yaxis={"type": "category", "autorange": "reversed"},
+        margin_t=10,
     )
 
 

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from facelib.experiments.metrics import Claims, Errors, deviate
 from facelib.figures.charts import mark_threshold, score_title
 from facelib.figures.style import BLUE, GREY, ORANGE, VERMILION, chart, css
+from facelib.recognition.methods import AnyMethod
 from facelib.settings import Method
 
 BINS = 50
@@ -13,7 +14,7 @@ DET_TICKS = (0.01, 0.1, 1, 5, 20, 50, 80)
 ACCEPTS = "False accepts (%)"
 
 
-def histograms(claims: Claims, threshold: float, method: Method = Method.FISHERFACES) -> go.Figure:
+def histograms(claims: Claims, threshold: float, method: AnyMethod = Method.FISHERFACES) -> go.Figure:
     """False claims far outnumber true ones, so each kind is shown as a share of itself."""
     figure = chart(score_title(method), "Share of their kind (%)", height=320)
     edges = np.histogram_bin_edges(claims.thresholds, BINS)
