@@ -38,7 +38,9 @@ elif found.doubt:
     verdict("Doubtful", f"It cannot be enrolled, because {found.doubt}. Check the unit and the points below.")
 else:
     gap, cover = f"{found.surface_mm:.2f} mm", f"{found.coverage:.0%}"
-    verdict("Registered", f"The head lies {gap} from the scan, which covers {cover} of the face.", good=True)
+    verdict(
+        "Registered", f"The head lies {gap} from the scan, which covers {cover} of the face.", tone="good"
+    )
 
 
 @cell("The scan and the template")
