@@ -201,6 +201,11 @@ class Vary(StrEnum):
     COLOUR = "colour"
     ROUGHNESS = "roughness"
     COHORT = "cohort"
+    ALIGN_3D = "align-3d"
+    EXPOSURE = "exposure"
+    MIRROR = "mirror"
+    SYNTHESISE = "synthesise"
+    FRONTALISE = "frontalise"
 
 
 @dataclass(frozen=True)
@@ -208,7 +213,9 @@ class Experiment:
     """A question to put to some people's photos. The same one always gets the same answer."""
 
     vary: Vary = setting(Vary.NOTHING, "The one thing to vary.")
-    methods: tuple[Method, ...] = setting(tuple(Method), "The methods to compare.")
+    methods: tuple[str | type, ...] | None = setting(
+        None, "The methods to compare, by name or as `Recogniser` classes. By default, all that can run here."
+    )
     split: Split = setting(
         Split.LISTED,
         "Which photos train: those listed in the protocol (with none, as for spread), the most frontal, "

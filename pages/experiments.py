@@ -4,6 +4,7 @@ import streamlit as st
 
 from facelib.errors import FacelibError
 from facelib.experiments.export import answers_table, as_csv, rates_table
+from facelib.experiments.methods import available_methods
 from facelib.experiments.sweep import Point, Run
 from facelib.experiments.table1 import PAPER, TESTS
 from facelib.figures import charts, experiments
@@ -45,7 +46,7 @@ def show_rates(run: Run) -> None:
         looking.show_table(experiments.rates_by_level(run))
         if run.experiment.vary == Vary.TRAINING:
             st.caption("The paper's Table 1, on 15 other, real people. Compare the order, not the figures.")
-            looking.show_table({experiments.NAMES[TESTS[test]]: row for test, row in PAPER.items()})
+            looking.show_table({experiments.title(TESTS[test]): row for test, row in PAPER.items()})
 
 
 def show_details(run: Run) -> None:
@@ -123,6 +124,22 @@ if lab.run and lab.run.points:
     show_details(lab.run)
     show_keeping(lab.run)
 
+with_network = [
+    Try(
+        "Align in 2D",
+        "The network alone, with and without the 3D fit to place the face. Which poses make the difference?",
+        values_for(Experiment(Vary.ALIGN_3D, (Method.NETWORK,), training=1, gallery=8)),
+        "run",
+    ),
+    Try(
+        "Consult the skin",
+        "Part of each face is hidden. The gap between network and combined is what the skin adds.",
+        values_for(
+            Experiment(Vary.OCCLUSION, (Method.COMBINED, Method.NETWORK), training=1, tests=4, gallery=8)
+        ),
+        "run",
+    ),
+]
 ending(
     Try(
         "Turn the fit wrong",
@@ -142,6 +159,7 @@ ending(
         values_for(Experiment(Vary.BASIS, (Method.SYNTHESIS,), training=3, gallery=8)),
         "run",
     ),
+    *(with_network if Method.NETWORK in available_methods() else ()),
     breaks="""
     A few people give wide intervals, and a small gallery is easy: with two, a coin is right half the time.
     Photos from one sitting share their hair, clothes and camera, which flatters every method. So do synthetic

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from facelib.cli.report import Report, progress_bar
-from facelib.cli.shared import Json, MatcherOption, saved
+from facelib.cli.shared import Json, MatcherOption, known_method, saved
 from facelib.settings import Experiment, Matcher, Method, Split, Vary
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HELP = {field.name: field.metadata["help"] for field in fields(Experiment)}
 FACTORS = f"{HELP['vary']} One of: {', '.join(Vary)}."
+METHODS = f"May be repeated: {', '.join(Method)}. By default, all that can run here."
 
 
 def _verification(point: "Point") -> dict[str, float]:
@@ -32,7 +33,7 @@ def _print_rates(run: "Run", report: Report) -> None:
     for point in run.points:
         line = summary(point)
         if run.experiment.vary == Vary.NOTHING:
-            line = {"method": point.method, "group": point.level} | {n: line[n] for n in ("probes", "rate")}
+            line = {"method": line["method"], "group": point.level} | {n: line[n] for n in ("probes", "rate")}
             errors = _verification(point)
             report.result(line | errors, *line.values(), *errors.values())
         else:
@@ -56,7 +57,9 @@ def _save(run: "Run", report: Report, rates: Path | None, answers: Path | None, 
 
 def evaluate(
     source: Annotated[Path, typer.Argument(metavar="PROTOCOL.csv|FOLDER|ZIP")],
-    method: Annotated[list[Method] | None, typer.Option(help="May be repeated. By default all.")] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(parser=known_method, metavar="NAME", help=METHODS)
+    ] = None,
     vary: Annotated[Vary, typer.Option(help=FACTORS, metavar="FACTOR")] = Vary.NOTHING,
     table1: Annotated[bool, typer.Option("--table1", help="Make Lee and Ranganath's Table 1.")] = False,
     split: Annotated[Split, typer.Option(help=HELP["split"])] = Split.LISTED,
@@ -84,7 +87,9 @@ def evaluate(
             raise typer.BadParameter(f"{path} must end in {suffix}")
     if table1 and (method or training or vary != Vary.NOTHING):
         raise typer.BadParameter("--table1 sets --method, --vary and --training itself")
-    experiment = Experiment(vary, tuple(method or Method), split, training, tests, gallery, matcher, seed)
+    experiment = Experiment(
+        vary, tuple(method) if method else None, split, training, tests, gallery, matcher, seed
+    )
     if table1:
         experiment = as_table1(experiment)
 

@@ -23,7 +23,7 @@ from facelib.synthesis.sampling import FACE_MIDDLE, sample
 FACE_WIDTH_MM = 150
 COPY_MM, COPY_SCALE = 340, 1.2
 """A copy shows a square this wide, at no more than this many pixels a millimetre."""
-GREY = 150
+GREY, CLOTH = 150, (120, 170, 205)
 PENUMBRA_MM, GAMMA = 16, 2.2
 
 
@@ -75,6 +75,15 @@ def covered(probe: Probe, percent: float, rng: np.random.Generator) -> np.ndarra
     """With this share of the face hidden from the brow down, as by a hat that is pulled ever lower."""
     corner, extent = _face_box(probe)
     return _with_box(probe, corner, extent * (1, percent / 100))
+
+
+def masked(probe: Probe) -> np.ndarray:
+    """With a blue cloth mask from the tip of the nose down."""
+    mesh, pixels = probe.fit.mesh, probe.photo.pixels.copy()
+    nose = mesh.vertices[head().landmarks["nose_tip"]]
+    below = (head().parts["face"] > 0.5) & (mesh.vertices[:, 1] < nose[1] + 8)
+    corners = probe.fit.pose.project(mesh.vertices[below])[:, :2].round().astype(np.int32)
+    return cv2.fillConvexPoly(pixels, cv2.convexHull(corners), CLOTH, cv2.LINE_AA)
 
 
 def shadowed(probe: Probe, stops: float, rng: np.random.Generator) -> np.ndarray:

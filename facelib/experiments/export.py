@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from facelib.experiments.methods import name_of
 from facelib.experiments.sweep import Point, Run
 from facelib.experiments.trials import ALL
 
@@ -13,7 +14,7 @@ def summary(point: Point) -> dict[str, object]:
     """Rates are in percent. `low` and `high` are the ends of the 95% confidence interval."""
     cases, (rate, low, high) = point.results.cases, (round(value, 2) for value in point.rate)
     return {
-        "method": point.method.value,
+        "method": name_of(point.method),
         "level": point.level,
         "people": len({case.person for case in cases}),
         "probes": len(cases),
@@ -37,7 +38,7 @@ def answers_table(run: Run) -> pd.DataFrame:
     )
     return pd.DataFrame(
         {
-            "method": point.method.value,
+            "method": name_of(point.method),
             "level": levels.get((point.method, case), point.level),
             "file": case.name,
             "person": case.person,

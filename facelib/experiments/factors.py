@@ -8,7 +8,8 @@ from facelib.experiments import alterations, trials
 from facelib.experiments.rates import binned, slants
 from facelib.experiments.results import Case
 from facelib.experiments.trials import Level, Trials, copied, degraded, tuned
-from facelib.settings import Basis, Comparing, Discriminating, Method, Score, Synthesising, Vary
+from facelib.recognition.methods import AnyMethod, method_class
+from facelib.settings import Basis, Discriminating, Method, Score, Vary
 
 
 @dataclass(frozen=True)
@@ -20,29 +21,33 @@ class Factor:
     trials: Trials
     sort: Callable[[Sequence[Case]], Sequence[Level | None]] | None = None
     """For a factor with one trial, whose probes fall into levels: each probe's."""
-    methods: tuple[Method, ...] = ()
-    """Those whose settings it changes."""
+    method: str | None = None
+    """The one whose settings it changes."""
+    shared: bool = True
+    """Whether other methods with the same kind of settings are changed too."""
     synthetic: bool = False
     """Whether the probes are copies that we rendered."""
+
+    def changes(self, method: AnyMethod) -> bool:
+        if not self.method:
+            return False
+        own, other = method_class(self.method), method_class(method)
+        return other is own or (self.shared and type(other.defaults) is type(own.defaults))
 
 
 def _lights(cases: Sequence[Case]) -> list[int | None]:
     return binned([case.conditions.light_left for case in cases], 30)
 
 
-def _setting(title: str, axis: str, default: Any, name: str, values: Sequence | dict[Level, Any]) -> Factor:
+def _setting(title: str, axis: str, method: str, name: str, values: Sequence | dict[Level, Any]) -> Factor:
     """One field of a method's settings, at these values. Its help text explains it."""
+    default = method_class(method).defaults
     named = values if isinstance(values, dict) else {getattr(v, "value", v): v for v in values}
     about = next(field.metadata["help"] for field in fields(default) if field.name == name)
     settings = {level: replace(default, **{name: value}) for level, value in named.items()}
-    return Factor(title, axis, about, tuned(settings), methods=_TAKERS[type(default)])
+    return Factor(title, axis, about, tuned(settings), method=method)
 
 
-_TAKERS = {
-    Synthesising: (Method.SYNTHESIS, Method.MEAN_TEXTURE),
-    Discriminating: (Method.FISHERFACES,),
-    Comparing: (Method.SKIN,),
-}
 _OFF_ON: dict[Level, Any] = {"off": False, "on": True}
 _SLANT, _LIGHT = "Slant (°, nose to the picture's left)", "Light (°, from the picture's left)"
 _REFITTED = "The test photos are altered, and the face is found in them afresh."
@@ -136,18 +141,18 @@ FACTORS = {
     Vary.MESH: _setting(
         "Wire frame or dense mesh",
         "Mesh",
-        Synthesising(),
+        Method.SYNTHESIS,
         "wire_frame",
         {"wire frame": True, "dense mesh": False},
     ),
     Vary.SHAPE: _setting(
-        "Generic or own shape", "Shape", Synthesising(), "own_shape", {"generic": False, "own": True}
+        "Generic or own shape", "Shape", Method.SYNTHESIS, "own_shape", {"generic": False, "own": True}
     ),
     Vary.BASIS: replace(
-        _setting("Texture basis", "Texture basis", Synthesising(), "basis", list(Basis)),
-        methods=(Method.SYNTHESIS,),
+        _setting("Texture basis", "Texture basis", Method.SYNTHESIS, "basis", list(Basis)),
+        shared=False,
     ),
-    Vary.DELIGHTING: _setting("Delighting", "Delighting", Discriminating(), "delight", _OFF_ON),
+    Vary.DELIGHTING: _setting("Delighting", "Delighting", Method.FISHERFACES, "delight", _OFF_ON),
     Vary.ORDER: Factor(
         "Order of delighting",
         "Order of the harmonics",
@@ -160,19 +165,28 @@ FACTORS = {
                 for order in range(3)
             }
         ),
-        methods=_TAKERS[Discriminating],
+        method=Method.FISHERFACES,
     ),
     Vary.DIMENSIONS: Factor(
         "LDA dimensions",
         "LDA dimensions",
         "Only the best few Fisherfaces are kept. There is at most one fewer than people.",
         trials.by_dimensions,
-        methods=_TAKERS[Discriminating],
+        method=Method.FISHERFACES,
     ),
-    Vary.SCORE: _setting("LDA score", "Score", Discriminating(), "score", list(Score)),
-    Vary.DETAIL: _setting("Fine detail", "Fine detail", Comparing(), "detail", _OFF_ON),
-    Vary.SLIDE: _setting("Sliding of patches", "Slide (mm)", Comparing(), "slide", (0, 2, 4, 6, 9, 12)),
-    Vary.COLOUR: _setting("Colour pattern", "Colour pattern", Comparing(), "colour", _OFF_ON),
-    Vary.ROUGHNESS: _setting("Roughness", "Roughness", Comparing(), "roughness", _OFF_ON),
-    Vary.COHORT: _setting("Cohort", "Cohort", Comparing(), "cohort", _OFF_ON),
+    Vary.SCORE: _setting("LDA score", "Score", Method.FISHERFACES, "score", list(Score)),
+    Vary.DETAIL: _setting("Fine detail", "Fine detail", Method.SKIN, "detail", _OFF_ON),
+    Vary.SLIDE: _setting("Sliding of patches", "Slide (mm)", Method.SKIN, "slide", (0, 2, 4, 6, 9, 12)),
+    Vary.COLOUR: _setting("Colour pattern", "Colour pattern", Method.SKIN, "colour", _OFF_ON),
+    Vary.ROUGHNESS: _setting("Roughness", "Roughness", Method.SKIN, "roughness", _OFF_ON),
+    Vary.COHORT: _setting("Cohort", "Cohort", Method.SKIN, "cohort", _OFF_ON),
+    Vary.ALIGN_3D: _setting(
+        "2D or 3D alignment", "Alignment", Method.NETWORK, "align_3d", {"2D": False, "3D": True}
+    ),
+    Vary.EXPOSURE: _setting("Exposure", "Lifting the exposure", Method.NETWORK, "exposure", _OFF_ON),
+    Vary.MIRROR: _setting("Mirror image", "Mirror image", Method.NETWORK, "mirror", _OFF_ON),
+    Vary.SYNTHESISE: _setting(
+        "Synthesised gallery", "Synthesis in the probe's pose", Method.NETWORK, "synthesise", _OFF_ON
+    ),
+    Vary.FRONTALISE: _setting("Frontalised probe", "Frontalisation", Method.NETWORK, "frontalise", _OFF_ON),
 }

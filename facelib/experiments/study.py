@@ -13,6 +13,7 @@ from facelib.experiments.results import Case, Results, Task, score
 from facelib.files.protocols import Row
 from facelib.recognition.fisherfaces import Fisherfaces
 from facelib.recognition.gallery import Gallery
+from facelib.recognition.methods import AnyMethod
 from facelib.recognition.store import Enrolment
 from facelib.settings import Matching, Method
 
@@ -27,7 +28,7 @@ def learn_fisherfaces(gallery: Gallery, progress: Progress = quietly) -> Fisherf
     return cast(Fisherfaces, gallery.recogniser(Method.FISHERFACES))
 
 
-def prepare(wanted: Sequence[tuple[Gallery, Method, Hashable]], progress: Progress) -> None:
+def prepare(wanted: Sequence[tuple[Gallery, AnyMethod, Hashable]], progress: Progress) -> None:
     """Spread over the cores the work of making these methods, with these settings, ready for their galleries.
 
     What a method derives from a person stays with them, so it is enough to show it the people two by two.
@@ -91,12 +92,12 @@ class Study:
         people = self.gallery.people.values()
         return replace(self, enrolments=tuple((p.name, view) for p in people for view in p.views[:count]))
 
-    def task(self, method: Method, settings: Hashable = None) -> Task:
+    def task(self, method: AnyMethod, settings: Hashable = None) -> Task:
         recogniser = self.gallery.recogniser(method, settings)
         if not self.cases:
             raise Refused("the protocol", "no probe is left to score")
         return Task(recogniser, tuple(self.gallery.people), self.cases)
 
-    def run(self, method: Method, progress: Progress = quietly, settings: Hashable = None) -> Results:
+    def run(self, method: AnyMethod, progress: Progress = quietly, settings: Hashable = None) -> Results:
         """`settings` are the method's own, such as `Comparing` for `skin`."""
         return score([self.task(method, settings)], progress)[0]

@@ -7,6 +7,7 @@ from functools import cached_property
 from facelib.errors import FacelibError, Refused
 from facelib.experiments.bench import Bench
 from facelib.experiments.factors import FACTORS, Factor
+from facelib.experiments.methods import available_methods, canonical, name_of, require
 from facelib.experiments.metrics import Claims
 from facelib.experiments.progress import Progress, part, quietly
 from facelib.experiments.rates import Rate, places, rate
@@ -16,7 +17,8 @@ from facelib.experiments.study import Study, prepare
 from facelib.experiments.trials import ALL, Level, Setup, Trial
 from facelib.files.protocols import Row
 from facelib.recognition.gallery import Gallery
-from facelib.settings import Experiment, Matching, Method
+from facelib.recognition.methods import AnyMethod
+from facelib.settings import Experiment, Matching
 
 SYNTHETIC_PEOPLE = (
     "These people are synthetic, so the rates show how the methods behave, not how well they do."
@@ -35,7 +37,8 @@ NONE_HELD_BACK = (
 class Point:
     """One method at one level."""
 
-    method: Method
+    method: AnyMethod
+    """A built-in method's name, or a user's class."""
     level: Level
     results: Results
     gallery: Gallery
@@ -62,7 +65,7 @@ class Run:
     """Whose photos they were, in words."""
     synthetic_people: bool
     points: tuple[Point, ...]
-    failures: tuple[tuple[Method, str], ...]
+    failures: tuple[tuple[AnyMethod, str], ...]
     """The methods that could not run, at some level or at all, and why."""
     refusals: tuple[Refused, ...]
     held_back: bool
@@ -73,17 +76,17 @@ class Run:
         return FACTORS[self.experiment.vary]
 
     @property
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[AnyMethod]:
         return list(dict.fromkeys(point.method for point in self.points))
 
     @property
     def levels(self) -> list[Level]:
         return list(dict.fromkeys(point.level for point in self.points))
 
-    def curve(self, method: Method) -> dict[Level, Point]:
-        return {point.level: point for point in self.points if point.method == method}
+    def curve(self, method: AnyMethod) -> dict[Level, Point]:
+        return {point.level: point for point in self.points if point.method == canonical(method)}
 
-    def at(self, level: Level) -> dict[Method, Point]:
+    def at(self, level: Level) -> dict[AnyMethod, Point]:
         return {point.method: point for point in self.points if point.level == level}
 
     @property
@@ -100,10 +103,14 @@ class Run:
     def settings(self) -> dict[str, object]:
         """All that is needed to run it again, by the names of `facelib evaluate`'s options."""
         chosen = {field.name: getattr(self.experiment, field.name) for field in fields(Experiment)}
-        return {"source": self.source} | chosen | {"methods": " ".join(self.experiment.methods)}
+        return (
+            {"source": self.source}
+            | chosen
+            | {"methods": " ".join(map(name_of, self.experiment.methods or ()))}
+        )
 
 
-def _points(method: Method, trial: Trial, results: Results, factor: Factor, seed: int) -> Iterator[Point]:
+def _points(method: AnyMethod, trial: Trial, results: Results, factor: Factor, seed: int) -> Iterator[Point]:
     whole = Point(method, trial.level, results, trial.gallery, _settings(trial, method, factor), seed)
     yield whole
     if factor.sort:
@@ -114,8 +121,27 @@ def _points(method: Method, trial: Trial, results: Results, factor: Factor, seed
             yield replace(whole, level=name, results=results.only(levels[level]))
 
 
-def _settings(trial: Trial, method: Method, factor: Factor) -> Hashable:
-    return trial.settings if method in factor.methods else None
+def _settings(trial: Trial, method: AnyMethod, factor: Factor) -> Hashable:
+    return trial.settings if factor.changes(method) else None
+
+
+def _methods(experiment: Experiment, factor: Factor) -> tuple[AnyMethod, ...]:
+    """Those to compare, each once. What cannot run at all is refused before any photo is fitted."""
+    asked = available_methods() if experiment.methods is None else experiment.methods
+    methods = tuple(dict.fromkeys(map(canonical, asked)))
+    if factor.method:
+        require(factor.method)
+        if not any(map(factor.changes, methods)):
+            methods += (canonical(factor.method),)
+    if not methods:
+        raise FacelibError("Choose a method to try.")
+    if len(methods) == 1:
+        require(methods[0])
+    if len(set(map(name_of, methods))) < len(methods):
+        raise FacelibError(
+            "Two of these methods have the same name, so their results could not be told apart."
+        )
+    return methods
 
 
 def sweep(
@@ -133,10 +159,7 @@ def sweep(
     Say that the people are `synthetic`, and every figure and export will.
     """
     bench, factor = bench or Bench(), FACTORS[experiment.vary]
-    if factor.methods and not set(factor.methods) & set(experiment.methods):
-        experiment = replace(experiment, methods=(*experiment.methods, factor.methods[0]))
-    if not experiment.methods:
-        raise FacelibError("Choose a method to try.")
+    experiment = replace(experiment, methods=(methods := _methods(experiment, factor)))
 
     fitting = part(progress, 40 if needs_splitting(rows, experiment) else 0, 40)  # To split is to fit.
     rows, refusals = split(rows, experiment, bench, part(progress, 0, 40))
@@ -151,7 +174,7 @@ def sweep(
             f"With one photo a person, vary the slant or the light on synthetic copies.{example}"
         )
 
-    wanted = [(method, trial) for method in dict.fromkeys(experiment.methods) for trial in trials]
+    wanted = [(method, trial) for method in methods for trial in trials]
     prepare([(t.gallery, m, _settings(t, m, factor)) for m, t in wanted], part(progress, 60, 70))
     tasks, failures = {}, []
     for method, trial in wanted:

@@ -15,7 +15,7 @@ from facelib.recognition.naming import Match
 from facelib.settings import Method
 
 TEST_NAMES = {"A": "A: synthesis", "B": "B: mean texture", "C": "C: eigenfaces"}
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross", "hexagon")
 """So that no series is told from another by its colour alone."""
 
 

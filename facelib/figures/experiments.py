@@ -1,28 +1,20 @@
 """Charts of a run. A method has the same colour and symbol in all of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from facelib.experiments import rates
+from facelib.experiments.methods import every_method, name_of
 from facelib.experiments.results import Results
 from facelib.experiments.sweep import Point, Run
 from facelib.experiments.table1 import TESTS
 from facelib.experiments.trials import ALL, Level
 from facelib.figures.charts import SYMBOLS
-from facelib.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY, VERMILION, chart, css, literal
-from facelib.settings import Method
+from facelib.figures.style import GREY, INK, ORANGE, SERIES, SKY, chart, css, literal
+from facelib.recognition.methods import AnyMethod
 
-COLOURS = {
-    Method.SYNTHESIS: BLUE,
-    Method.MEAN_TEXTURE: ORANGE,
-    Method.EIGENFACES: GREEN,
-    Method.FISHERFACES: PINK,
-    Method.SKIN: VERMILION,
-}
-NAMES = {method: method.value.replace("-", " ") for method in Method}
-NAMES |= {method: f"{test}: {NAMES[method]}" for test, method in TESTS.items()}
 NO_ONE = "(no answer)"
 PALE = (236, 240, 245)
 
@@ -31,10 +23,18 @@ def level_name(level: Level) -> str:
     return level if isinstance(level, str) else f"{level:g}"
 
 
-def _look(method: Method, *, pinned: bool = False) -> dict:
-    symbol, colour = SYMBOLS[list(COLOURS).index(method)], css(COLOURS[method])
+def title(method: AnyMethod) -> str:
+    """Its name in words, after its letter if it is one of the paper's tests."""
+    letter = "".join(f"{test}: " for test, each in TESTS.items() if each == method)
+    return letter + name_of(method).replace("-", " ")
+
+
+def _look(method: AnyMethod, among: Iterable[AnyMethod], *, pinned: bool = False) -> dict:
+    """The paper's tests come first, as in its table, and users' classes after the built-in methods."""
+    number = list(dict.fromkeys([*TESTS.values(), *every_method(), *among])).index(method)
+    symbol, colour = SYMBOLS[number % len(SYMBOLS)], css(SERIES[number % len(SERIES)])
     return {
-        "name": NAMES[method] + " (pinned)" * pinned,
+        "name": literal(title(method)) + " (pinned)" * pinned,
         "line": {"color": colour, "width": 3, "dash": "dot" if pinned else "solid"},
         "marker": {"color": colour, "symbol": symbol + "-open" * pinned, "size": 11},
         "showlegend": True,
@@ -61,32 +61,33 @@ def curves(run: Run, pinned: Run | None = None) -> go.Figure:
     for number, (each, method) in enumerate(series):
         points = [point for level, point in each.curve(method).items() if level in places]
         value, low, high = np.reshape([point.rate for point in points], (-1, 3)).T
+        look = _look(method, [other for _, other in series], pinned=each is not run)
         figure.add_scatter(
             x=[places[point.level] + (number - (len(series) - 1) / 2) * apart for point in points],
             y=value,
-            error_y={"array": high - value, "arrayminus": value - low, "color": css(COLOURS[method], 0.6)},
+            error_y={"array": high - value, "arrayminus": value - low, "color": look["line"]["color"]},
             text=[f"{literal(level_name(point.level))}: {point.rate}" for point in points],
             hoverinfo="text+name",
             mode="markers" if named else "lines+markers",
-            **_look(method, pinned=each is not run),
+            **look,
         )
     ticks = {"tickvals": list(places.values()), "ticktext": [literal(level_name(n)) for n in levels]}
     ends = {"range": [-0.6, len(levels) - 0.4], "showgrid": False} if named else {}
-    figure.update_traces(error_y={"thickness": 2.5, "width": 0})
+    figure.update_traces(error_y={"thickness": 2, "width": 0})
     return figure.update_layout(xaxis=ticks | ends | {"zeroline": False}, yaxis_range=[-3, 104])
 
 
-def cmc(points: Mapping[Method, Point]) -> go.Figure:
+def cmc(points: Mapping[AnyMethod, Point]) -> go.Figure:
     figure = chart("Candidates looked at (rank)", "Right person among them (%)")
     for method, point in points.items():
         curve = rates.cmc(point.results)
         mode = "lines+markers" if len(curve) <= 20 else "lines"
-        figure.add_scatter(x=np.arange(len(curve)) + 1, y=curve.round(1), mode=mode, **_look(method))
+        figure.add_scatter(x=np.arange(len(curve)) + 1, y=curve.round(1), mode=mode, **_look(method, points))
     few = all(len(point.results.people) <= 12 for point in points.values())
     return figure.update_layout(xaxis_dtick=1 if few else None, yaxis_range=[-3, 104])
 
 
-def roc(points: Mapping[Method, Point]) -> go.Figure:
+def roc(points: Mapping[AnyMethod, Point]) -> go.Figure:
     """On a logarithmic axis, since it is the rare false accept that matters."""
     figure = chart("False accepts (%)", "True accepts (%)")
     for method, point in points.items():
@@ -94,7 +95,9 @@ def roc(points: Mapping[Method, Point]) -> go.Figure:
             accepts, rejects = (each[::-1] for each in point.claims.curve)
             allowed = np.geomspace(100 / len(point.claims.impostor), 100, 150)
             passed = 100 - rejects[np.searchsorted(accepts, allowed + 1e-9) - 1]
-            figure.add_scatter(x=allowed, y=passed.round(1), mode="lines", line_shape="hv", **_look(method))
+            figure.add_scatter(
+                x=allowed, y=passed.round(1), mode="lines", line_shape="hv", **_look(method, points)
+            )
     axis = {"type": "log", "tickvals": [0.001, 0.01, 0.1, 1, 10, 100], "tickformat": "~g"}
     return figure.update_layout(xaxis=axis | {"autorangeoptions": {"include": 110}}, yaxis_range=[-3, 104])
 
@@ -189,6 +192,6 @@ def describe(run: Run) -> str:
 def rates_by_level(run: Run) -> dict[str, dict[str, str]]:
     """A small table: for each method, each level's rate and interval in words."""
     return {
-        NAMES[method]: {level_name(level): str(point.rate) for level, point in run.curve(method).items()}
+        title(method): {level_name(level): str(point.rate) for level, point in run.curve(method).items()}
         for method in run.methods
     }

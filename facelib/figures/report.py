@@ -13,7 +13,6 @@ from plotly.offline import get_plotlyjs
 from facelib.experiments.sweep import Run
 from facelib.experiments.table1 import PAPER, TESTS
 from facelib.figures import charts, experiments
-from facelib.figures.experiments import NAMES
 from facelib.settings import Vary
 
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
@@ -46,7 +45,10 @@ def _figures(figures: dict[str, go.Figure]) -> str:
 def _rates(run: Run, pinned: Run | None) -> Iterator[str]:
     yield _tag("p", run.factor.about)
     yield from (_tag("p", caveat, "caveat") for caveat in run.caveats)
-    yield from (_tag("p", f"{NAMES[method]} could not run. {why}", "caveat") for method, why in run.failures)
+    yield from (
+        _tag("p", f"{experiments.title(method)} could not run. {why}", "caveat")
+        for method, why in run.failures
+    )
     if run.points:
         yield _tag("p", experiments.describe(run))
         yield _figures({"How often the right person comes first": experiments.curves(run, pinned)})
@@ -63,7 +65,7 @@ def _details(run: Run) -> Iterator[str]:
     yield _tag("h2", f"In detail. {run.factor.axis}: {experiments.level_name(level)}")
     yield _figures({"Cumulative match (CMC)": experiments.cmc(points), "ROC": experiments.roc(points)})
     for method, point in points.items():
-        yield _tag("h2", NAMES[method])
+        yield _tag("h2", experiments.title(method))
         figures = {
             "Rate by slant and tilt": experiments.pose_map(point.results),
             "Confusion": experiments.confusion(point.results),
@@ -77,7 +79,7 @@ def _sections(run: Run, pinned: Run | None) -> Iterator[str]:
     yield from _rates(run, pinned if alike else None)
     if run.experiment.vary == Vary.TRAINING:
         yield _tag("h2", "Lee and Ranganath's Table 1, on their own people")
-        yield _table({NAMES[TESTS[test]]: row for test, row in PAPER.items()}, run.factor.axis)
+        yield _table({experiments.title(TESTS[test]): row for test, row in PAPER.items()}, run.factor.axis)
     if run.points:
         yield from _details(run)
     if run.refusals:

@@ -8,13 +8,14 @@ Colour = tuple[int, int, int]
 
 BLUE, SKY, ORANGE, VERMILION = (0, 114, 178), (86, 180, 233), (230, 159, 0), (213, 94, 0)
 GREEN, PINK, YELLOW = (0, 158, 115), (204, 121, 167), (240, 228, 66)
+PURPLE = (136, 102, 204)
 GREY, INK, WHITE = (135, 143, 156), (20, 24, 32), (255, 255, 255)
 BACKDROP = (44, 50, 62)
 """Behind every synthetic head."""
 PLASTER = (240, 218, 190)
 """A surface that has no colour of its own."""
 
-SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY)
+SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, PURPLE, GREY)
 EDGE_COLOUR, WIRE_COLOUR = YELLOW, SKY
 REGION_COLOURS = {"dark": BLUE, "bright": WHITE, "lip": VERMILION}
 

@@ -15,18 +15,21 @@ from facelib.cli.commands import app
 from facelib.experiments import alterations, bench
 from facelib.experiments.export import answers_table, as_csv, rates_table
 from facelib.experiments.factors import FACTORS
+from facelib.experiments.methods import every_method
 from facelib.experiments.progress import quietly
 from facelib.experiments.splits import split
+from facelib.experiments.study import Study
 from facelib.experiments.sweep import sweep
 from facelib.experiments.table1 import TESTS, as_table1
+from facelib.figures.experiments import curves
 from facelib.figures.mistakes import behind
 from facelib.figures.report import report
 from facelib.files.collections import Entry
 from facelib.files.photos import encode_picture
 from facelib.files.protocols import Row, read_rows
 from facelib.recognition.by_synthesis import simplified
-from facelib.recognition.interface import Probe
-from facelib.settings import Comparing, Experiment, Split, Synthesising, Vary
+from facelib.recognition.interface import Probe, Recogniser
+from facelib.settings import Assisting, Comparing, Experiment, Split, Synthesising, Vary
 
 A = (Method.SYNTHESIS,)
 BENCH = bench.Bench()
@@ -53,7 +56,63 @@ def roles(rows, **settings):
     return [[row.entry.path[4:-4] for row in chosen if row.role == role] for role in ("enrol", "probe")]
 
 
-@pytest.mark.parametrize("vary", Vary)
+HELP = [Vary(field.name.replace("_", "-")) for field in fields(Assisting)]
+TURNED = [row(who, photo) for who in ("Elm", "Oak") for photo in ("front-1", "left-50-1")]
+
+
+class Widest(Recogniser):
+    def scores(self, probe):
+        widths = np.array([np.ptp(person.views[0].fit.shape[:, 0]) for person in self.people])
+        return -abs(widths - np.ptp(probe.fit.shape[:, 0]))
+
+
+@pytest.mark.parametrize("vary", HELP)
+def test_each_kind_of_help_changes_the_network_and_no_other_method(vary, network):
+    done = run(TURNED, vary=vary, methods=("network", "combined", "skin"), split=Split.FRONTAL)
+    different = {m: len({p.results.scores.tobytes() for p in done.curve(m).values()}) for m in done.methods}
+    assert (different["network"], different["skin"]) == (2, 1) and not done.failures
+    assert [point.settings == Assisting() for point in done.curve("combined").values()] == [False, True]
+    assert run(TURNED, vary=vary).methods == ["synthesis", "network"]
+
+
+def test_by_default_every_method_that_can_run_is_compared(request):
+    assert run(methods=None).methods == [name for name in Method if name != "network"]
+    request.getfixturevalue("network")
+    done = run(methods=None)
+    assert done.methods == every_method() and not done.failures
+    assert len({trace.line.color for trace in curves(done).data}) == len(done.methods)
+
+
+@pytest.mark.parametrize("words", [[], ["--method", "network"], ["--vary", "mirror", "--method", "combined"]])
+def test_without_the_network_only_asking_for_it_is_refused(words, people_folder):
+    result = CliRunner().invoke(app, ["evaluate", str(people_folder), "--gallery", "2", *words])
+    said = f"{result.output} {result.exception}"
+    assert result.exit_code == bool(words) and ("FACELIB_NETWORK is none" in said or not words)
+
+
+def test_a_missing_network_leaves_the_other_methods():
+    done = run(methods=("network", "skin"))
+    assert done.methods == ["skin"] and "no identity network" in dict(done.failures)["network"]
+
+
+def test_a_users_class_goes_wherever_a_name_does():
+    done = run(methods=(Widest, "skin"), vary=Vary.COHORT)
+    assert done.methods == [Widest, "skin"] and done.settings["methods"] == "Widest skin"
+    assert set(rates_table(done).method) == set(answers_table(done).method) == {"Widest", "skin"}
+    point = done.curve(Widest)["on"]
+    assert b"Widest" in report(done) and behind(point, 0)
+    study = Study(tuple(point.gallery.enrolments()), point.results.cases)
+    assert np.array_equal(study.run(Widest).scores, point.results.scores)
+
+
+def test_a_misspelt_method_and_two_of_one_name_are_refused():
+    with pytest.raises(FacelibError, match="Choose from"):
+        run(methods=("skn",))
+    with pytest.raises(FacelibError, match="same name"):
+        run(methods=(type("skin", (Widest,), {}), "skin"))
+
+
+@pytest.mark.parametrize("vary", [vary for vary in Vary if vary not in HELP])
 def test_three_photos_a_person_are_enough_for_every_factor(vary):
     done = run(vary=vary)
     assert (

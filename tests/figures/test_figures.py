@@ -13,7 +13,7 @@ from facelib.geometry.pose import Pose
 from facelib.matching.fit import Fit
 from facelib.model.atlas import atlas
 from facelib.model.head import head
-from facelib.recognition.interface import Candidate, Match
+from facelib.recognition.naming import Candidate, Decision, Match, Thresholds
 from facelib.synthesis.export import to_glb
 from facelib.synthesis.facemap import FaceMap
 from facelib.synthesis.render import portrait_pose
@@ -65,9 +65,21 @@ def test_a_glb_opens_in_metres_with_its_texture_in_the_right_place():
     assert np.median(np.abs(places - mesh.vertices)) < 0.0015
 
 
-def test_names_are_no_markup_in_charts():
+def match_of(*candidates, threshold=0.5):
     fit = Fit(Pose(), head().mean, np.zeros(len(head().expressions)))
-    figure = charts.ranking(Match((Candidate("<b>$x$</b>", 0.9), Candidate("007", 0.2)), 0.5, fit))
+    ranking = tuple(Candidate(*each) for each in candidates)
+    return Match(ranking, threshold, Decision(ranking, Thresholds(2, 0)), fit, 1, None)
+
+
+def test_a_ranking_shows_negative_evidence_and_no_threshold_and_colours_only_a_name():
+    unnamed, named = (charts.ranking(match_of(("A", n), ("B", -7)), method="combined") for n in (1, 9))
+    assert "evidence" in named.layout.xaxis.title.text and not named.layout.shapes
+    assert named.layout.xaxis.range[0] < -7 and named.layout.xaxis.range[1] > 9
+    assert [len(set(each.data[0].marker.color)) for each in (unnamed, named)] == [1, 2]
+
+
+def test_names_are_no_markup_in_charts():
+    figure = charts.ranking(match_of(("<b>$x$</b>", 0.9), ("007", 0.2)))
     assert figure.data[0].y == ("&lt;b&gt;&#36;x&#36;&lt;/b&gt;", "007")
     assert figure.layout.yaxis.type == "category"
 

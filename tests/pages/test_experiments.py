@@ -44,6 +44,15 @@ def test_a_thing_to_try_runs_at_once_on_the_samples(student):
     assert finished(student.press("Turn the fit wrong")).experiment.vary == Vary.POSE_ERROR
 
 
+def test_the_networks_factors_say_why_they_cannot_run_and_then_run(student, request):
+    assert "Align in 2D" not in [button.label for button in student.app.button]
+    finished(choose(student, "lab-vary", Vary.MIRROR).press("Run"))
+    assert "There is no identity network" in student.html.rpartition('class="notice bad"')[2]
+    request.getfixturevalue("network")
+    run = finished(student.run().press("Align in 2D"))
+    assert (run.methods, run.levels) == (["network"], ["2D", "3D"])
+
+
 def test_uploads_keep_their_fits_and_stay_with_their_visitor(student, visit):
     choose(student.enrol(PHOTOS).open("experiments"), sources.KEY, "Yours")
     run = finished(student.press("Run"))

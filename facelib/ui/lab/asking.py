@@ -5,7 +5,8 @@ from dataclasses import fields
 import streamlit as st
 
 from facelib.experiments.factors import FACTORS
-from facelib.figures.experiments import COLOURS, NAMES
+from facelib.experiments.methods import every_method, name_of
+from facelib.figures.experiments import title
 from facelib.settings import Experiment, Matcher, Method, Split, Vary
 from facelib.ui import controls
 from facelib.ui.lab.sources import Source
@@ -32,9 +33,13 @@ _ABOUT = {field.name: field.metadata for field in fields(Experiment)}
 
 def _title(vary: Vary) -> str:
     factor = FACTORS[vary]
-    if factor.methods:
-        return f"{factor.methods[0].capitalize()}: {factor.title}"
+    if factor.method:
+        return f"{factor.method.capitalize()}: {factor.title}"
     return factor.title if vary in (Vary.NOTHING, Vary.MATCHER) else f"Photos: {factor.title}"
+
+
+def _names(experiment: Experiment) -> list[str]:
+    return [name_of(method) for method in experiment.methods or ()]
 
 
 def _size(name: str, source: Source) -> int:
@@ -52,7 +57,7 @@ def choose_experiment(source: Source) -> Experiment:
         )
     with second:
         methods = controls.several(
-            "Methods", list(COLOURS), OPENING.methods, key="lab-methods", format_func=NAMES.get
+            "Methods", every_method(), _names(OPENING), key="lab-methods", format_func=title
         )
     sizes = []
     with st.expander("How many people and photos, how to split them, the matcher and the seed"):
@@ -70,11 +75,11 @@ def choose_experiment(source: Source) -> Experiment:
         with third:
             seed = controls.seed()
     gallery, training, tests = sizes
-    chosen = tuple(method for method in COLOURS if method in methods)
+    chosen = tuple(method for method in every_method() if method in methods)
     return Experiment(vary, chosen, split, training, tests, gallery, matcher, seed)
 
 
 def values_for(experiment: Experiment) -> dict[str, object]:
     """What to put in the controls for them to ask what this experiment varies, and on how many photos."""
     sizes = {f"lab-{name}": getattr(experiment, name) for name in SIZES}
-    return sizes | {"lab-vary": experiment.vary, "lab-methods": list(experiment.methods)}
+    return sizes | {"lab-vary": experiment.vary, "lab-methods": _names(experiment)}

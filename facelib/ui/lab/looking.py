@@ -11,7 +11,7 @@ from facelib.experiments import rates
 from facelib.experiments.results import Results
 from facelib.experiments.sweep import Point, Run
 from facelib.figures import experiments, mistakes
-from facelib.figures.experiments import NAMES, level_name
+from facelib.figures.experiments import level_name, title
 from facelib.ui.cells import Tile, notice, pictures
 from facelib.ui.controls import menu, switch
 from facelib.ui.intake import MOST_LISTED
@@ -34,7 +34,7 @@ def show_table(columns: dict) -> None:
 
 
 def show_problems(run: Run) -> None:
-    lines = [f"{NAMES[method]} could not run. {why}" for method, why in run.failures]
+    lines = [f"{title(method)} could not run. {why}" for method, why in run.failures]
     lines += map(str, run.refusals[:MOST_LISTED])
     if len(run.refusals) > MOST_LISTED:
         lines.append(f"The report lists {len(run.refusals) - MOST_LISTED} more.")
@@ -45,7 +45,7 @@ def show_problems(run: Run) -> None:
 def choose_point(run: Run) -> Point:
     first, second = st.columns([2, 1], gap="medium")
     with first:
-        method = switch("Method", run.methods, key="lab-method", format_func=NAMES.get)
+        method = switch("Method", run.methods, key="lab-method", format_func=title)
     with second:
         curve, usual = run.curve(method), experiments.usual_level(run)
         key = f"lab-level-{run.experiment.vary}"
