@@ -10,7 +10,7 @@ from facelib.figures.pictures import dimmed
 from facelib.landmarks.identity import why_no_network
 from facelib.settings import Assisting
 from facelib.ui import samples
-from facelib.ui.answers import announce, probe_of, without
+from facelib.ui.answers import probe_of, say_who, without
 from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
 from facelib.ui.controls import switch, toggle, toggles
 from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery
@@ -28,10 +28,10 @@ shot = choose_shot(key="turned-photo", first="left-50-1")
 choose_people()
 if not (fitted := probe_of(shot)):
     st.stop()
-gallery = chosen_gallery(samples.FIRST_PHOTOS)
-showing = workspace().remember(("showing", gallery, fitted.fit), lambda: networks.Showing(gallery, fitted))
-probe, best, missing = showing.probe, showing.names[0], why_no_network()
-announce(gallery.rank(probe), shot, gallery)
+probe, gallery = fitted, chosen_gallery(samples.FIRST_PHOTOS)
+say_who(shot, gallery)
+showing = workspace().remember(("showing", gallery, probe), partial(networks.Showing, gallery, probe))
+best, missing = showing.names[0], why_no_network()
 if missing:
     notice(
         "There is no identity network here, so this page has no cosines and the answer rests on the skin. "
@@ -95,7 +95,7 @@ def failing() -> None:
     Here the photo is made worse, with its fit kept. Under each step is the answer that it would get."""
     choices = {
         "part": ("Hide a part", ["Cover", "Shadow"]),
-        "detail": ("Lose detail", ["Blur", "Shrink", "Noise"]),
+        "detail": ("Lose detail", ["Noise", "Blur", "Shrink"]),
     }
     for column, (key, (label, options)) in zip(st.columns(2, gap="large"), choices.items()):
         with column:
@@ -126,7 +126,7 @@ def deciding() -> None:
     listed = fusion.accounts(among, probe)
     plot(fusion.sums(listed, among.decide(probe).thresholds), key="sums")
     notice(fusion.working(listed[0]), good=True)
-    announce(among.rank(probe), shot, among, brief=True)
+    say_who(shot, among)
 
 
 ending(
@@ -149,7 +149,7 @@ ending(
         "deciding",
     ),
     breaks="""
-    The network learnt from photos of celebrities on the web, and is less sure of faces unlike those, such
+    The network learnt from photos collected from the web, and is less sure of faces unlike those, such
     as people in masks, or our synthetic samples. Twins and close relatives can look alike to it. It cannot
     say why two faces match, and a bad fit gives it a bad crop. The evidence was calibrated on public photo
     sets, so on other photos its odds are only a guide. A printed photo passes too, so this is no lock.

@@ -59,8 +59,8 @@ def sums(listed: Sequence[Account], thresholds: Thresholds) -> go.Figure:
         [literal(a.person) for a in listed],
     )
     for source in listed[0].evidence:
-        values, colour = [each.evidence[source] for each in listed], css(LOOKS[source][0])
-        figure.add_bar(x=values, y=names, name=source, orientation="h", marker_color=colour, hoverinfo="skip")
+        values, fill = [each.evidence[source] for each in listed], css(LOOKS[source][0])
+        figure.add_bar(x=values, y=names, name=source, orientation="h", marker_color=fill, hoverinfo="skip")
     totals = [each.total for each in listed]
     marker = {"color": css(YELLOW), "symbol": "diamond", "size": 18, "line": {"width": 2, "color": "black"}}
     figure.add_scatter(

@@ -13,11 +13,12 @@ from facelib.figures.overlays import draw_dots, draw_lines
 from facelib.figures.pictures import as_picture, dimmed, over, signed
 from facelib.figures.style import INK, ORANGE, SKY, YELLOW, chart, css
 from facelib.matching.patches import CELL, centres
-from facelib.model.atlas import SIZE
+from facelib.model.atlas import SIZE, atlas
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.recognition.skin.background import background
-from facelib.recognition.skin.method import Skin
+from facelib.recognition.skin.method import Skin, face_map
+from facelib.recognition.skin.occlusion import uncovered
 from facelib.recognition.skin.signature import TONES, Reading, tone_region
 from facelib.settings import Comparing, Method
 
@@ -42,8 +43,26 @@ def detail(reading: Reading) -> np.ndarray:
     return _square(_grey(reading.detail), reading.weight)
 
 
+def distinctive(reading: Reading) -> np.ndarray:
+    """The detail with the mean face taken off, which is what is compared."""
+    return _square(_grey(reading.distinctive), reading.weight)
+
+
+def mean_face(reading: Reading) -> np.ndarray:
+    """What the background model took off."""
+    return _square(_grey(reading.detail - reading.distinctive), reading.weight)
+
+
+def left_out(probe: Probe, size: int = 384) -> tuple[np.ndarray, float]:
+    """The photo, orange where it is taken not to be skin, and that part's share of the face that it shows."""
+    face, close = probe.derived(face_map), CloseUp(probe, size)
+    lost = face.weight - uncovered(face).weight
+    share = lost[atlas().face].sum() / (face.weight[atlas().face].sum() + 1e-9)
+    return over(ORANGE, 0.7 * close.laid(lost / (face.weight + 1e-3)).clip(0, 1), close.photo), float(share)
+
+
 def tones(reading: Reading) -> dict[str, np.ndarray]:
-    """For each tone, orange where a face has more than is usual and blue where it has less."""
+    """For each tone, orange where a face has more than the mean face and blue where it has less."""
     layers = np.zeros((*tone_region().shape, 2 * len(TONES)), np.float32)
     layers[tone_region()] = np.c_[
         background().unusual(reading.tones, reading.tone_weight, reading.slant), reading.tone_weight
@@ -81,7 +100,7 @@ class Pairing:
 
     def slides(self, patch: tuple[int, ...]) -> np.ndarray:
         """A line from each patch's place to where it was found, and a box round one of them."""
-        picture, compared = dimmed(detail(self.reading), 0.7), self.patches != 0
+        picture, compared = dimmed(distinctive(self.reading), 0.7), self.patches != 0
         starts = ZOOM * (centres() + 0.5 - (LEFT, TOP))
         ends = starts + ZOOM * self.shifts
         draw_lines(picture, np.stack([starts[compared], ends[compared]], axis=1), YELLOW, 2)
@@ -97,7 +116,7 @@ class Pairing:
             (self.reading, centre),
             (self.reading, centre + self.shifts[patch]),
         ]
-        cuts = [cv2.getRectSubPix(each.detail, (2 * CELL, 2 * CELL), at.tolist()) for each, at in places]
+        cuts = [cv2.getRectSubPix(each.distinctive, (2 * CELL, 2 * CELL), at.tolist()) for each, at in places]
         return [_grey(cv2.resize(cut, (240, 240), interpolation=cv2.INTER_CUBIC)) for cut in cuts]
 
     def on_face(self, size: int = 384) -> np.ndarray:
@@ -112,12 +131,13 @@ class Pairing:
         return over(colours, 0.9 * np.abs(votes).clip(0, 1), dimmed(face.photo, 0.6))
 
     def bars(self) -> go.Figure:
-        """What each kind of evidence added."""
-        figure = chart("Evidence (z-score)", "Kind", height=240)
-        values = list(self.parts.values())
+        """What each kind of evidence added, and what the discount took off."""
+        figure = chart("Added to the z-score", "Kind", height=280)
+        parts = self.parts | {"discount": -self.discount}
+        values = list(parts.values())
         figure.add_bar(
             x=values,
-            y=list(self.parts),
+            y=list(parts),
             orientation="h",
             marker_color=[css(SKY if value > 0 else ORANGE) for value in values],
             texttemplate="%{x:+.1f}",

@@ -67,10 +67,22 @@ STOPS = (
         {"claim": "Oak"},
     ),
     Stop(
+        "network",
+        "alignment",
+        "**Beyond the papers.** Today's 2D recogniser is a neural network, and 3D assists it too. "
+        "Compare the turned face as 2D landmarks place it, and as the fitted head does.",
+    ),
+    Stop(
         "skin",
-        "stranger",
-        "**Beyond the papers.** Our default method matches the skin's own fine detail, and turns strangers "
-        "away. That is the tour: now try your own photos on the Upload page.",
+        "evidence",
+        "**A second opinion.** Where the network leaves doubt, we match the skin's own fine detail. "
+        "Blue skin speaks for the match, and orange against.",
+    ),
+    Stop(
+        "network",
+        "deciding",
+        "**One decision.** The evidence adds up to a name, *not sure* or *not enrolled*. "
+        "That is the tour: now try your own photos on the Upload page.",
     ),
 )
 

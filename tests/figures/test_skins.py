@@ -4,13 +4,26 @@ import numpy as np
 import pytest
 
 import facelib
-from facelib.figures.skins import Pairing
+from facelib.experiments.alterations import masked
+from facelib.figures.skins import Pairing, left_out
 
 
 def test_the_parts_that_are_drawn_add_up_to_the_score(gallery):
     probe, alone = facelib.sample_probe("Oak", "left-25-1"), facelib.Comparing(cohort=False)
     for name, score in gallery.rank(probe, "skin", alone).ranking:
         assert sum(Pairing(gallery, probe, name, alone).parts.values()) == pytest.approx(score, abs=0.01)
+
+
+def test_the_bars_with_their_discount_add_up_to_the_z_score(gallery):
+    probe = facelib.sample_probe("Oak", "left-25-1")
+    for name, score in gallery.rank(probe, "skin").ranking:
+        assert sum(Pairing(gallery, probe, name).bars().data[0].x) == pytest.approx(score, abs=0.01)
+
+
+def test_a_mask_is_marked_and_bare_skin_is_not():
+    bare = facelib.sample_probe("Oak", "front-1")
+    covered = facelib.Probe(facelib.Photo("masked", masked(bare)), bare.fit)
+    assert left_out(bare)[1] < 0.15 and 0.35 < left_out(covered)[1] < 0.75
 
 
 def test_the_close_up_undoes_a_known_error_of_the_fit(gallery):

@@ -1,19 +1,19 @@
-"""The default method on the Start, Upload and Skin pages."""
+"""The skin method on the Start, Upload and Skin pages."""
 
 import re
 
 import numpy as np
 
 from facelib.files.photos import encode_picture, read_photo
-from facelib.ui.answers import against
+from facelib.recognition.naming import against
 
 
 def score(visitor):
-    return float(re.search(r"(?:scores|nearest with) (-?[\d.]+\d)", visitor.html)[1])
+    return float(re.search(r"with a score of (-?[\d.]+\d)", visitor.html)[1])
 
 
 def test_start_turns_a_stranger_away(visitor):
-    assert "A stranger scores about 0" in visitor.open("start").html and "Is it Hazel?" in visitor.html
+    assert "<strong>Hazel</strong>" in visitor.open("start").html
     assert "<strong>Not enrolled</strong>" in visitor.press("Show it a stranger").html
 
 
@@ -23,10 +23,21 @@ def test_skin_names_the_sample_mostly_by_its_detail(visitor):
     assert score(visitor.press("Do without the detail")) < before
 
 
-def test_skin_with_every_switch_off_names_no_one(visitor):
-    for toggle in visitor.open("skin").app.toggle:
+def test_the_switches_of_skin_change_its_scores_and_not_the_decision(visitor):
+    verdicts = re.findall("<strong>(.*?)<", visitor.open("skin").html)
+    for toggle in visitor.app.toggle:
         toggle.set_value(False)
-    assert "<strong>Hazel" not in visitor.run().html
+    assert score(visitor.run()) == 0 and re.findall("<strong>(.*?)<", visitor.html) == verdicts
+
+
+def test_skin_leaves_a_drawn_mask_out(visitor):
+    def share():
+        return int(re.search(r"(\d+)% of the face", visitor.html)[1])
+
+    visitor.open("skin").app.toggle(key="mask").set_value(False)
+    with_mask = share()
+    visitor.run()
+    assert with_mask > share() + 25
 
 
 def test_photos_from_a_phone_are_named_together_and_then_answer(visitor):
@@ -67,12 +78,13 @@ def test_a_score_that_falls_just_short_is_not_rounded_up_to_the_threshold():
 def test_a_tie_is_called_one(visitor):
     space = visitor.enrol({"Ada_1.jpg": "Oak/train-01", "Bob_1.jpg": "Elm/train-01"}).workspace
     space.load([("Cy", space.gallery.people["Ada"].views[0])], already_saved=False)
-    assert "so neither is named" in visitor.run().send({"who.jpg": "Oak/front-1"}, uploader=1).html
+    assert "so no one is named" in visitor.run().send({"who.jpg": "Oak/front-1"}, uploader=1).html
 
 
 def test_a_wrong_answer_on_a_sample_is_called_a_mistake(visitor):
     assert "mistake" not in visitor.open("start").press("Show it a stranger").html
-    assert "so this is a mistake" in visitor.open("recognition").press("Take the light away").html
+    visitor.enrol({"Ada_1.jpg": "Hazel/train-01"}).app.session_state["people"] = "Yours"
+    assert "<strong>Ada<" in visitor.open("skin").html and "so this is a mistake" in visitor.html
 
 
 def test_the_upload_page_offers_the_other_face_in_a_photo_to_recognise(visitor, sample):
