@@ -84,6 +84,7 @@ def test_a_tie_is_called_one(visitor):
 def test_a_wrong_answer_on_a_sample_is_called_a_mistake(visitor):
     assert "mistake" not in visitor.open("start").press("Show it a stranger").html
     visitor.enrol({"Ada_1.jpg": "Hazel/train-01"}).app.session_state["people"] = "Yours"
+    visitor.app.session_state["photos"] = "Samples"
     assert "<strong>Ada<" in visitor.open("skin").html and "so this is a mistake" in visitor.html
 
 
