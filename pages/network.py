@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from facelib.experiments.degrading import DEGRADATIONS, degrade
+from facelib.experiments.degrading import DEGRADATIONS, Stage, degrade
 from facelib.figures import fusion, networks
 from facelib.figures.pictures import dimmed
 from facelib.landmarks.identity import why_no_network
@@ -37,6 +37,10 @@ if missing:
         "There is no identity network here, so this page has no cosines and the answer rests on the skin. "
         "It still shows what a network would be given, and how the answer is reached."
     )
+
+
+def worsened(how: str) -> list[Stage]:
+    return workspace().remember((showing, how), partial(degrade, gallery, probe, best, DEGRADATIONS[how]))
 
 
 @cell(
@@ -92,16 +96,16 @@ def assistance() -> None:
 def failing() -> None:
     """The network reads the face as a whole, while the `skin` method matches fine detail patch by
     patch. So hiding a part tends to cost the network more, and losing the detail tends to cost the skin more.
-    Here the photo is made worse, with its fit kept. Under each step is the answer that it would get."""
+    Here the photo is made worse, with its fit kept. Under each step is the answer that both give together.
+    The network has seen much of what the skin sees, so beside it the skin counts for less than alone."""
     choices = {
         "part": ("Hide a part", ["Cover", "Shadow"]),
         "detail": ("Lose detail", ["Noise", "Blur", "Shrink"]),
     }
     for column, (key, (label, options)) in zip(st.columns(2, gap="large"), choices.items()):
         with column:
-            how = DEGRADATIONS[switch(label, options, key=f"degrade-{key}")]
-            stages = workspace().remember((showing, how), partial(degrade, gallery, probe, best, how))
-            plot(fusion.decline(stages, how), key=f"decline-{key}")
+            stages = worsened(how := switch(label, options, key=f"degrade-{key}"))
+            plot(fusion.decline(stages, DEGRADATIONS[how]), key=f"decline-{key}")
             pictures(
                 Tile(fusion.face(each), each.label, each.decision.person or each.decision.answer)
                 for each in stages
@@ -120,13 +124,18 @@ def deciding() -> None:
     each into **evidence** $E$, the logarithm of a likelihood ratio: 3 means a thousand times likelier from
     this person than from a stranger. Evidence adds up, and gives one of three answers. A **name** needs
     enough of it, and a lead of 1 over everyone else. Less gives **not sure**, and little **not enrolled**."""
-    among = gallery
-    if len(gallery.people) > 1 and toggle("Leave the likeliest person out", False, key="leave-out"):
-        among = without(gallery, best)
-    listed = fusion.accounts(among, probe)
-    plot(fusion.sums(listed, among.decide(probe).thresholds), key="sums")
+    among, stages = gallery, {each.label: each for each in worsened("Cover")}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        stage = stages[switch("Share of the face hidden", list(stages), key="hidden")]
+        if len(gallery.people) > 1 and toggle("Leave the likeliest person out", False, key="leave-out"):
+            among = without(gallery, best)
+    listed, decision = fusion.accounts(among, stage.probe), among.decide(stage.probe)
+    plot(fusion.sums(listed, decision.thresholds), key="sums")
     notice(fusion.working(listed[0]), good=True)
-    say_who(shot, among)
+    if stage.probe is probe:
+        say_who(shot, among)
+    else:
+        notice(f"With {stage.label} of the face hidden, the answer would be: {decision}.", good=True)
 
 
 ending(
@@ -141,6 +150,12 @@ ending(
         "With the eyes gone, the cheeks and chin still have their detail. See which source holds out.",
         {"sample": "Oak", "turned-photo": "front-1"},
         "failing",
+    ),
+    Try(
+        "Add the two up",
+        "Half of the face is hidden. Where that leaves doubt, the skin adds its evidence.",
+        {"hidden": "50%"},
+        "deciding",
     ),
     Try(
         "Make them a stranger",

@@ -32,6 +32,16 @@ def test_with_a_network_each_switch_changes_the_cosines_and_not_the_answer(visit
     assert len(charts) == 6 and visitor.html.count("switched off") == 3 and verdicts(visitor) == answers
 
 
+def test_hiding_part_of_the_face_changes_the_sum_and_gives_no_second_verdict(visitor):
+    def z_score():
+        return float(re.search(r"z-score of (-?\d+\.\d)", visitor.html)[1])
+
+    visitor.open("network")
+    whole = z_score()
+    assert "With 50% of the face hidden" in visitor.press("Add the two up").html
+    assert z_score() < whole and verdicts(visitor) == ["Hazel"]
+
+
 def test_a_frontal_photo_is_not_turned(visitor):
     assert "not needed" not in visitor.open("network").html
     assert visitor.press("Face the camera").html.count("not needed") == 2
