@@ -1,5 +1,7 @@
 """Linear discriminant analysis on the delit skin, and verification (Kittler et al., §4)."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from facelib.figures import discriminants, verification
@@ -38,7 +40,7 @@ if not (fitted := probe_of(shot)) or not (ready := learnt(gallery)):
 probe, method, names = fitted, ready, list(gallery.people)
 match = workspace().remember((method, probe.fit), lambda: gallery.rank(probe, Method.FISHERFACES))
 leaders = [names.index(name) for name, _ in match.ranking[:LEADERS]]
-announce(match, shot, gallery)
+announce(match, shot, gallery, Method.FISHERFACES)
 
 
 @cell(
@@ -113,28 +115,41 @@ def error_rates(judge: Method, threshold: float) -> None:
     )
 
 
+def judge_claim(claim: Verdict, name: str, judge: Method) -> None:
+    reason = "As {} it scores {}, and {} is needed.".format(name, *against(claim.score, claim.threshold))
+    if claim.fit.doubt:
+        verdict("Rejected", f"No claim is accepted, because {claim.fit.doubt}.")
+    elif claim.accepted:
+        verdict("Accepted", reason, tone="good")
+    elif claim.score >= claim.threshold:
+        alone = f"So {judge} alone would let it in, but facelib's decision does not give it that name."
+        verdict("Passes, but is refused", f"{reason} {alone}")
+    else:
+        costly = " facelib's decision does give it that name, so this threshold is too strict for it."
+        verdict("Rejected", reason + costly * claim.confirmed)
+
+
 @cell("Verification")
 def verify() -> None:
     """Now the photo claims to be someone, and the answer is yes or no. A low threshold lets impostors in,
     and a high one keeps the right people out. The **equal error rate** is where the two errors meet. Try
     eigenfaces, which have no 3D, to see the two heaps of scores run into each other. *Skin* is our own
-    method, and scores in units of chance."""
+    method, and gives z-scores. The rates are those of the threshold alone. facelib accepts a claim only if
+    its decision at the top of the page bears it out too."""
     who, how, bar = st.columns([3, 8, 3])
     with who:
-        key = f"claim-{shot.digest}" if own else "claim"
+        key = f"claim-{shot.key}" if own else "claim"
         name = menu("The photo claims to be", names, key=key, default=names[leaders[0]], linked=not own)
     with how:
         judge = switch("Method", METHODS, key="judge", format_func=str.capitalize)
-    recogniser, claimed = gallery.recogniser(judge), names.index(name)
+    recogniser = gallery.recogniser(judge)
     with bar:
         low, high = (-2.0, 12.0) if judge is Method.SKIN else (-1.0, 1.0)
         threshold = slider("Threshold", low, high, recogniser.threshold, key=f"threshold-{judge}", step=0.01)
-    score = workspace().remember((judge, gallery, probe.fit, name), lambda: recogniser.score(probe, claimed))
-    answer = Verdict(score, threshold, probe.fit)
-    reason = "As {} it scores {}, and {} is needed.".format(name, *against(score, threshold))
-    if probe.fit.doubt:
-        reason = f"No claim is accepted, because {probe.fit.doubt}."
-    verdict("Accepted" if answer.accepted else "Rejected", reason, tone="good" if answer.accepted else "bad")
+    claim = workspace().remember(
+        (judge, gallery, probe.fit, name), lambda: gallery.verify(name, probe, judge)
+    )
+    judge_claim(replace(claim, threshold=threshold), name, judge)
     error_rates(judge, threshold)
 
 
@@ -147,7 +162,8 @@ ending(
     ),
     Try(
         "Open the door",
-        "With the threshold this low, Hazel passes for Oak, and many other impostors get in.",
+        "With the threshold this low, Hazel passes for Oak, and the false accepts soar. Only facelib's own "
+        "decision still refuses her.",
         {"claim": "Oak", "threshold-fisherfaces": -0.35},
         "verify",
     ),

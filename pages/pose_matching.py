@@ -6,7 +6,8 @@ from facelib.errors import FacelibError, ModelsMissing
 from facelib.figures import charts, features, surfaces
 from facelib.figures.overlays import Part, clay, with_fit
 from facelib.figures.pictures import Frame
-from facelib.matching.finding import find_faces, with_landmarks
+from facelib.matching.default import refit
+from facelib.matching.finding import candidates, close_in, window_for, with_landmarks
 from facelib.matching.fit import Fit
 from facelib.matching.match import match
 from facelib.matching.paper import Features, PaperMatching, find_features, match_paper
@@ -34,12 +35,15 @@ shot = choose_shot()
 if not (probe := probe_of(shot)):
     st.stop()
 photo, fit_in_use, remember = probe.photo, probe.fit, workspace().remember
-frame = Frame.of(photo.pixels, fit_in_use.pose)
+pose = fit_in_use.pose
+if shot.in_group and (view := shot.view):
+    # The two matchers would not number a group's faces alike, so both get the chosen face on its own.
+    photo, pose = remember(("alone", view), lambda: view.photo), view.fit.pose
+frame = Frame.of(photo.pixels, pose)
 
 
 def seen(settings: PaperMatching) -> Features:
-    key = "features", shot.digest, shot.face, settings
-    return remember(key, lambda: find_features(photo, settings, face=shot.face))
+    return remember(("features", photo, settings), lambda: find_features(photo, settings))
 
 
 def need_networks() -> None:
@@ -50,19 +54,20 @@ def need_networks() -> None:
 def fit_by(matcher: Matcher) -> Fit:
     if matcher is Matcher.PAPER:
         settings = current(PaperMatching)
-        return remember(
-            (shot.digest, shot.face, settings), lambda: match_paper(photo, settings, face=shot.face)
-        )
+        return remember((photo, settings), lambda: match_paper(photo, settings))
     need_networks()
-    return remember((shot.digest, shot.face), lambda: match(photo, Matching(matcher, shot.face)))
+    return remember(
+        (photo, matcher), lambda: refit(photo, pose) if shot.in_group else match(photo, Matching(matcher))
+    )
 
 
 def network_tiles() -> list[Tile]:
-    faces = find_faces(photo.pixels, enough=shot.face)
-    if len(faces) < shot.face:
+    found = (
+        close_in(photo.pixels, window_for(pose)) if shot.in_group else next(candidates(photo.pixels), None)
+    )
+    if not found:
         raise FacelibError("The network finds no face here. Try another photo.")
-    used = faces[shot.face - 1].landmarks
-    face = with_landmarks(photo.pixels, faces[shot.face - 1])
+    used, face = found.landmarks, with_landmarks(photo.pixels, found)
     agrees = "it agrees, and was used" if used else "it agrees, but was not needed"
     opinion = agrees if face.landmarks else "none: turned too far, or it disagrees"
     return [
@@ -171,7 +176,7 @@ def iterations() -> None:
         )
     )
     last = len(fit.history) - 1
-    with player("Iteration", last, key=f"iteration-{shot.digest}-{last}") as step:
+    with player("Iteration", last, key=f"iteration-{shot.key}-{last}") as step:
         picture, chart = st.columns([2, 3], gap="large")
         with picture:
             pictures([Tile(with_fit(frame, fit.at(step), [Part.EDGE, Part.COLOUR]), f"Iteration {step}")])

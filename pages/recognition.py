@@ -22,7 +22,10 @@ from facelib.ui.scoring import NEEDED, scoring
 
 LEADERS = 4
 
-opening("Recognition", "Everyone we know is drawn in the pose and light of the new photo. The nearest wins.")
+opening(
+    "Recognition",
+    "Everyone we know is drawn in the pose and light of the new photo. The nearest ranks first.",
+)
 shot = choose_shot()
 choose_people()
 own = own_people_chosen()
@@ -44,7 +47,7 @@ def candidates() -> None:
         return
     gallery = chosen_gallery(count)
     match, recogniser = gallery.rank(probe, TESTS[test]), gallery.recogniser(TESTS[test])
-    announce(match, shot, gallery)
+    announce(match, shot, gallery, f"Test {test}")
 
     frame, leaders = Frame.of(probe.photo.pixels, probe.fit.pose, size=384), match.ranking[:LEADERS]
     photo = Tile(frame.pixels, "The photo", "synthetic" if shot.synthetic else "")
@@ -123,13 +126,13 @@ ending(
     ),
     Try(
         "Know too little",
-        "From one photo, even test A is lost at 50°. Raise the number of photos until it is not.",
+        "From one photo, even test A ranks badly at 50°. Raise the number of photos, and watch its bars.",
         {"photo": "right-50-1", "training-photos": 1},
         "candidates",
     ),
     breaks="""
     The whole face is compared at once, so a smile, a fringe or a fit that is slightly off costs as much as
-    being someone else. The paper always names the nearest person. The threshold is ours, and a look-alike
-    can pass it, which is one reason why the Start page answers with the Skin method instead.
+    being someone else. The paper always names the nearest person, even for a stranger. So here the tests
+    only rank, and the answer in large type is facelib's one decision, as on the Start page.
     """,
 )

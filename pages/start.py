@@ -3,8 +3,8 @@
 import streamlit as st
 
 from facelib.figures.pictures import Frame
-from facelib.ui import samples, tour
-from facelib.ui.answers import answer, without
+from facelib.ui import groups, samples, tour
+from facelib.ui.answers import without
 from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, recipe
 from facelib.ui.controls import toggle
 from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
@@ -23,7 +23,8 @@ CONTENTS = {
         "fisherfaces": "Telling people apart, and checking a claim.",
     },
     "Beyond the papers": {
-        "skin": "The method that gave the answer above.",
+        "network": "A 2D identity network, helped by the 3D fit.",
+        "skin": "Creases, pores and tones as evidence of who someone is.",
         "experiments": "Ask your own what-ifs.",
     },
 }
@@ -34,7 +35,7 @@ with words:
         "Who is this?",
         """
         A turned head changes a photo more than a different face does. So we fit a 3D head to the photo,
-        lay its skin flat, and look for the same skin among the people we know.
+        undo the turn, and weigh the evidence for each person we know. Too little evidence gives no name.
         """,
     )
 if button.button("Take the five-minute tour", type="primary", width="stretch", wrap=True):
@@ -46,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     if shot.synthetic and not own and toggle("Leave this person out of the gallery", False, key="stranger"):
         gallery = without(gallery, shot.person)
 with result:
-    answer(shot, gallery)
+    groups.recognise(shot, gallery)
     if shot.fit and shot.fit.trusted and not shot.synthetic and not own:
         notice("Your photo was compared with the synthetic samples, so “Not enrolled” is right.", good=True)
         st.page_link("pages/upload.py", label="**Enrol your own people on the Upload page** →")
@@ -75,14 +76,14 @@ for source, pages in CONTENTS.items():
 
 ending(
     Try("Turn the head further", "Half the face is hidden. The rest has to speak.", {"photo": "right-50-1"}),
-    Try("Light it from one side", "The shadow vanishes from the fine detail.", {"photo": "lit-left-1"}),
+    Try("Show it a group", "Every face gets its own answer. Click one to see why.", {"photo": samples.GROUP}),
     Try(
         "Show it a stranger",
-        "Hazel is left out. A look-alike comes near, as the samples are all of a kind, but not near enough.",
+        "Hazel is left out. Someone still comes nearest, but the evidence falls short of a name.",
         {"stranger": True},
     ),
     breaks="""
-    Small, blurred or hidden faces leave too little skin to compare. The samples were made from our own head
+    Small, blurred or hidden faces give too little evidence. The samples were made from our own head
     model, so real faces are harder. This is a teaching tool for people who consent, and not a lock.
     """,
 )

@@ -4,8 +4,8 @@ import streamlit as st
 
 from facelib.errors import Refused
 from facelib.recognition import store
-from facelib.ui import intake, roster, samples
-from facelib.ui.answers import answer
+from facelib.recognition.network.method import Network
+from facelib.ui import groups, intake, roster, samples
 from facelib.ui.cells import cell, notice, opening
 from facelib.ui.controls import YOURS, rerun_with, switch
 from facelib.ui.pickers import choose_face
@@ -16,8 +16,8 @@ opening(
     "Upload",
     """
     Add a photo or two of each person, with their consent. One from the front and one from each side work
-    best. A 3D scan (OBJ, PLY, GLB, STL and more) will do too: bring its MTL and pictures with it. The files
-    go to the computer that runs this app and no further, and no other visitor sees them.
+    best. A group photo will do, and so will a 3D scan (OBJ, PLY, GLB, STL and more) with its MTL and
+    pictures. The files go to the computer that runs this app and no further, and no other visitor sees them.
     """,
 )
 
@@ -49,9 +49,8 @@ for scan in [scan for scan in space.scans.values() if scan.missing][:3]:
 
 @cell("Who is who", whole_page=True)
 def who_is_who() -> None:
-    """A photo is enrolled as soon as it has a name and a good fit. The lines should lie on the face: if they
-    do not, mend the fit on the Pose matching page. If they lie on the wrong face, change its number.
-    A scan is mended on the 3D scan page."""
+    """A face is enrolled as soon as it has a name and a good fit. The lines should lie on it: if they do
+    not, mend the fit on the Pose matching page, or for a scan on the 3D scan page."""
     if not space.shots:
         example = [
             space.sample(person, photo)
@@ -62,22 +61,25 @@ def who_is_who() -> None:
         roster.thumbnails(example)
         roster.show_table(example)
         return
+    listed = space.listed
+    photos = {key: shot for key, shot in space.photos.items() if key in listed}
     counts = [
         f"{kind} enrolled: {sum(shot.enrolled for shot in shots.values())} of {len(shots)}."
-        for kind, shots in (("Photos", space.photos), ("Scans", space.scans))
+        for kind, shots in (("Photos", photos), ("Scans", space.scans))
         if shots
     ]
     people = len(space.gallery.people)
     notice(" ".join([f"People enrolled: {people}.", *counts]), good=people > 0)
+    groups.name_faces()
     roster.name_the_rest(space)
-    roster.thumbnails(list(space.shots.values()))
+    roster.thumbnails(list(listed.values()))
     roster.edit_table(space)
 
 
 @cell("Who is this?", whole_page=True)
 def recognise() -> None:
-    """Try another photo of one of your people, or of someone else. It is compared with everyone above, and is
-    not enrolled."""
+    """Try another photo of your people, or of someone else. Each face in it is compared with everyone above,
+    and none is enrolled unless you give it a name."""
     if not space.gallery.people:
         notice("Enrol someone first: add a photo at the top of this page, and give it a name.", good=True)
         return
@@ -91,10 +93,10 @@ def recognise() -> None:
         )
     for key in st.session_state.get("tried", [])[-1:]:
         if shot := space.photos.get(key):
-            choose_face(shot)
-            answer(shot, space.gallery)
-            if shot.fit:
-                st.page_link("pages/skin.py", label="**See how it decided** →")
+            groups.recognise(shot := choose_face(shot), space.gallery)
+            if shot.fit and st.button("See how it decided", icon=":material/arrow_forward:"):
+                st.session_state["next-values"] = intake.choosing([key]) | {"people": YOURS}
+                st.switch_page("pages/network.py" if Network.available() else "pages/skin.py")
 
 
 @cell("Save and load", whole_page=True)

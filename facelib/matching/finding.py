@@ -10,7 +10,6 @@ would have been seen too, which in a portrait is at once. The rest follow by siz
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -188,8 +187,3 @@ def candidates(pixels: np.ndarray) -> Iterator[Candidate]:
         yield from (face for face in faces if face is not first)
     elif doubtful := unclear or list(_last_resort(pixels)):
         yield min(doubtful, key=lambda face: face.spread)
-
-
-def find_faces(pixels: np.ndarray, *, enough: int = 1) -> list[Candidate]:
-    """The first `enough` of the `candidates`, or all if there are fewer."""
-    return list(islice(candidates(pixels), enough))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+import streamlit as st
 
 from facelib.errors import FacelibError
-from facelib.figures import skins
+from facelib.figures import evidence, skins
 from facelib.figures.overlays import with_fit
 from facelib.figures.pictures import Frame
 from facelib.figures.syntheses import Likeness, likeness
@@ -14,7 +15,7 @@ from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.recognition.naming import Answer, Candidate, Decision, Match, against
 from facelib.settings import Basis, Comparing, Method
-from facelib.ui.cells import Meter, Tile, Tone, aside, notice, pictures, verdict
+from facelib.ui.cells import Meter, Tile, Tone, aside, notice, pictures, plot, verdict
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
@@ -61,7 +62,7 @@ def headline(decision: Decision) -> str:
 def strength(decision: Decision) -> str:
     """How firm a name is, in a word or two. Each step of evidence is a factor of ten."""
     margin = decision.leaders[0].score - decision.thresholds.name
-    return "Only just enough" if margin < 1 else "Good evidence" if margin < 3 else "Strong evidence"
+    return "Only just enough" if margin < 1 else "A good match" if margin < 3 else "A strong match"
 
 
 def _meter(decision: Decision) -> Meter:
@@ -74,7 +75,8 @@ def _meter(decision: Decision) -> Meter:
 def _remarks(decision: Decision, shot: Shot, gallery: Gallery) -> Iterator[str]:
     if decision.doubt:
         yield "Pose matching can mend the fit."
-    if any(view.digest == shot.digest for name, view in gallery.enrolments() if name == decision.person):
+    views = gallery.people[decision.leaders[0].person].views
+    if shot.view and any(view.digest == shot.view.digest for view in views):
         yield "This very photo is enrolled, so it is no test."
     elif shot.synthetic:
         truth = shot.person if shot.person in gallery.people else None
@@ -128,28 +130,41 @@ def announce(
     aside(_opinion(match, decision, method))
 
 
+def steps(shot: Shot, gallery: Gallery) -> None:
+    """A picture of each step by which the default method comes to its answer."""
+    space = workspace()
+    findings = gallery.examine(probe := space.probe(shot))
+
+    def tiles() -> list[Tile]:
+        frame, view = Frame.of(probe.photo.pixels, probe.fit.pose, size=320), evidence.nearest_view(findings)
+        nearest = Frame.of(view.photo.pixels, view.fit.pose, size=320).pixels
+        return [
+            Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
+            Tile(
+                with_fit(frame, probe.fit), "2. Fit a 3D head", f"turned by {abs(probe.fit.pose.slant):.0f}°"
+            ),
+            Tile(evidence.frontalised(probe), "3. Turn it to the front", "hidden skin is filled in"),
+            Tile(nearest, "4. Find the nearest", f"as enrolled: {gallery.decide(probe).leaders[0].person}"),
+        ]
+
+    row, chart = st.columns([7, 3], gap="small")
+    with row:
+        pictures(space.remember(("steps", findings), tiles), arrows=True)
+    with chart:
+        plot(space.remember(("bars", findings), lambda: evidence.bars(findings)), key="evidence-bars")
+
+
 def answer(shot: Shot, gallery: Gallery) -> None:
-    """Who the default method takes the shot for, after a picture of each step that decided it."""
+    """Who the shot shows, after a picture of each step that decided it."""
     if not (probe := probe_of(shot)):
         return
     try:
-        match = ranked(gallery, probe)
-        pair = paired(gallery, probe, name := match.ranking[0].person)
+        skin = gallery.examine(probe).skin
     except FacelibError as error:
         notice(str(error))
         return
-    frame, slant = Frame.of(probe.photo.pixels, probe.fit.pose, size=384), probe.fit.pose.slant
-    pictures(
-        [
-            Tile(frame.pixels, "1. A photo", "of a synthetic person" if shot.synthetic else "of your own"),
-            Tile(with_fit(frame, probe.fit), "2. Fit a 3D head", f"turned by {abs(slant):.0f}°"),
-            Tile(skins.detail(pair.reading), "3. Read the detail", "creases and pores, laid flat"),
-            Tile(skins.tones(pair.reading)["redness"], "4. Read the tones", "such as redness"),
-            Tile(pair.on_face(), f"5. Is it {name}?", "blue speaks for, orange against"),
-        ],
-        arrows=True,
-    )
-    announce(match, shot, gallery, Method.SKIN, mirrored=pair.mirrored)
+    steps(shot, gallery)
+    say_who(shot, gallery, mirrored=bool(skin and skin.mirrored))
 
 
 def likenesses(

@@ -1,7 +1,8 @@
-"""What Streamlit lacks: a 3D view that keeps its camera, a picture that can be clicked, and scrolling."""
+"""What Streamlit lacks: a 3D view that keeps its camera, pictures that can be clicked, and scrolling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import plotly
@@ -10,7 +11,8 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
-from facelib.ui.cells import data_address
+from facelib.matching.faces import Box
+from facelib.ui.cells import Tone, data_address
 
 WEB = Path(__file__).parent / "web"
 
@@ -46,6 +48,37 @@ def clickable(
 
     data = {"picture": data_address(picture), "description": description}
     _script("clickable")(key=key, data=data, on_click_change=clicked)
+
+
+class Label(NamedTuple):
+    """What is written on a face. It is shown letter for letter."""
+
+    label: str
+    short: str
+    """For a crowded photo."""
+    tone: Tone
+
+
+def labelled_faces(
+    address: str,
+    size: tuple[int, int],
+    boxes: Sequence[Box],
+    labels: Sequence[Label],
+    chosen: int,
+    on_click: Callable[[int], None],
+    *,
+    key: str,
+) -> None:
+    """Show a photo with a button on each face. A click calls `on_click` with the face's number, from 1."""
+
+    def clicked() -> None:
+        if (number := st.session_state[key].get("click")) in range(1, len(boxes) + 1):
+            on_click(int(number))
+
+    shares = (np.array(boxes) / (*size, *size)).tolist()
+    faces = [{"box": box, **label._asdict()} for box, label in zip(shares, labels)]
+    data = {"picture": address, "aspect": size[0] / size[1], "faces": faces, "chosen": chosen}
+    _script("faces")(key=key, data=data, on_click_change=clicked)
 
 
 def follow_scroll() -> None:

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.archives import is_clutter
-from facelib.files.collections import Entry, label, tidy_name, unpack
+from facelib.files.collections import Entry, label, unpack
 from facelib.files.datasets import is_stray
 from facelib.files.photos import PHOTO_SUFFIXES
 from facelib.ui.cells import notice
@@ -20,7 +20,7 @@ from facelib.ui.memory import let_go
 from facelib.ui.networks import best_matcher
 from facelib.ui.scan_shots import ScanShot
 from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.workspace import AlreadyHere, workspace
 
 MOST_LISTED = 10
 COMPANION_SUFFIXES = {".mtl", ".bin", *PHOTO_SUFFIXES}
@@ -111,11 +111,15 @@ def ask_for_missing(shot: ScanShot) -> None:
         rerun_with(choosing([shot.digest]))
 
 
-def _shots(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Shot | Refused]]:
+def _shots(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Sequence[Shot] | Refused]]:
     """Scans go one at a time, as a large one takes over a gigabyte while it is read."""
     matcher = best_matcher()
-    photos = attempt_each(lambda entry: Shot.read(entry, matcher), [e for e in entries if not e.is_scan])
-    return chain(photos, *(attempt_each(ScanShot.of, [entry]) for entry in entries if entry.is_scan))
+
+    def read(entry: Entry) -> Sequence[Shot]:
+        return [ScanShot.of(entry)] if entry.is_scan else Shot.read(entry, matcher)
+
+    photos = attempt_each(read, [entry for entry in entries if not entry.is_scan])
+    return chain(photos, *(attempt_each(read, [entry]) for entry in entries if entry.is_scan))
 
 
 def take(
@@ -125,7 +129,7 @@ def take(
     to_enrol: bool = True,
     only: Literal["photo", "scan", None] = None,
 ) -> list[str]:
-    """Fit the photos and scans in these files and keep them. Returns their keys in the workspace.
+    """Fit the photos and scans in these files and keep them. Returns the key of each one's first face.
 
     A `person` names them all. What is not to be enrolled gets no name from its file.
     """
@@ -141,18 +145,15 @@ def take(
     space, keys = workspace(), []
     bar = st.progress(0.0, "Finding faces")
     try:
-        for done, (entry, shot) in enumerate(_shots(entries), 1):
-            if isinstance(shot, Refused):
-                refusals.append(shot)
+        for done, (_, faces) in enumerate(_shots(entries), 1):
+            if isinstance(faces, Refused):
+                refusals.append(faces)
                 continue
-            name = tidy_name(person) or (entry.person if to_enrol else "")
-            known = space.shots.get(shot.digest)
-            space.check_room(entry.path, 0 if known else shot.size)
-            if not known or (to_enrol and not known.person):
-                space.shots[shot.digest] = replace(known or shot, person=name, to_enrol=to_enrol)
-            elif to_enrol and name not in ("", known.person):
-                refusals.append(Refused(entry.path, f"the same file is here already, as {known.person}"))
-            keys.append(shot.digest)
+            try:
+                space.add(faces, person=person, to_enrol=to_enrol)
+            except AlreadyHere as refusal:
+                refusals.append(refusal)
+            keys.append(faces[0].key)
             bar.progress(done / len(entries), f"Finding faces: {done} of {len(entries)}")
     except Refused as full:
         refusals.insert(0, Refused(f"{full.name} and any files after it", full.reason))
@@ -168,4 +169,6 @@ def choosing(keys: Sequence[str]) -> dict[str, object]:
     for key in keys:
         kind = "scan" if key in scans else "photo"
         values |= {f"{kind}s": YOURS, f"own-{kind}": key}
+        if (shot := workspace().shots.get(key)) and shot.in_group and shot.to_enrol:
+            values["group-photo"] = shot.digest
     return values

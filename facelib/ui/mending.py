@@ -9,10 +9,8 @@ from facelib.figures.pictures import Frame
 from facelib.matching.correction import pin
 from facelib.matching.fit import Fit
 from facelib.model.head import head
-from facelib.settings import Matching
 from facelib.ui.cells import notice
 from facelib.ui.components import clickable
-from facelib.ui.networks import best_matcher
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
@@ -38,7 +36,7 @@ def turned(fit: Fit, slant: float, tilt: float, roll: float) -> Fit:
 def mend(shot: Shot, fit: Fit) -> None:
     """The controls and the picture. Nothing changes elsewhere until the user keeps the result."""
     space = workspace()
-    draft = f"{shot.digest}-{space.revision}"
+    draft = f"{shot.key}-{space.revision}"
     pins: dict[str, tuple[float, float]] = st.session_state.setdefault(f"pins-{draft}", {})
     picture, controls = st.columns([6, 5], gap="large")
     with controls:
@@ -54,7 +52,7 @@ def mend(shot: Shot, fit: Fit) -> None:
                 space.put(shot, shot.corrected(mended))
                 st.rerun()
             if st.button("Back to the automatic fit", disabled=not (changed or shot.by_hand)):
-                space.put(shot, shot.matched(Matching(best_matcher(), shot.face)))
+                space.put(shot, shot.uncorrected())
                 st.rerun()
         if shot.by_hand:
             notice("Every page now uses your fit of this photo.", good=True)

@@ -3,63 +3,60 @@
 import streamlit as st
 
 from facelib.errors import FacelibError
-from facelib.matching.faces import find_faces
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
-from facelib.settings import Matcher, Matching
 from facelib.ui import intake, samples
 from facelib.ui.controls import SAMPLES, YOURS, menu, rerun_with, slider, switch
-from facelib.ui.networks import best_matcher
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import workspace
 
 FIRST_PERSON, FIRST_PHOTO = "Hazel", "left-25-1"
-MOST_FACES = 6
 
 
-def _sample_name(label: str) -> str:
+def _sample_name(label: str, names: list[str] | None = None) -> str:
     words = "{} (synthetic)".format
-    return menu(label, samples.names(), key="sample", default=FIRST_PERSON, words=words, linked=True)
+    return menu(label, names or samples.names(), key="sample", default=FIRST_PERSON, words=words, linked=True)
 
 
 def _photo_words(photo: str) -> str:
     """`left-25-1` reads as "left 25°, photo 1"."""
+    if photo == samples.GROUP:
+        return "a group photo"
     condition, number = photo.rsplit("-", 1)
     return f"{condition.replace('-', ' ')}{'°' * condition[-1].isdigit()}, photo {int(number)}"
 
 
 def _sample_shot(key: str, first: str) -> Shot:
-    name = _sample_name("Person")
-    photos = samples.photos(name, "probe") + samples.photos(name, "enrol")
-    photo = menu("Photo", photos, key=key, default=first, words=_photo_words, linked=True)
-    return workspace().sample(name, photo)
+    """In the group photo, choosing a person chooses their face."""
+    person_menu, photo_menu = st.container(), st.container()
+    photos = [samples.GROUP, *samples.photos(FIRST_PERSON, "probe"), *samples.photos(FIRST_PERSON, "enrol")]
+    with photo_menu:
+        photo = menu("Photo", photos, key=key, default=first, words=_photo_words, linked=True)
+    with person_menu:
+        if photo != samples.GROUP:
+            return workspace().sample(_sample_name("Person"), photo)
+        if not (faces := {face.person: face for face in workspace().sample_group()}):
+            raise FacelibError("No face is found in the group photo without the face-finding networks.")
+        return faces[_sample_name("Person", sorted(faces))]
 
 
-def _face_count(shot: Shot) -> int:
-    space = workspace()
-    if best_matcher() is Matcher.PAPER or not (shot.fit or shot.face > 1):
-        return shot.face
-    photo = space.photo(shot)
-    return space.remember(("faces", shot.digest), lambda: min(len(find_faces(photo)), MOST_FACES))
+def look_at(shot: Shot) -> None:
+    """Make this face of its group photo the one that every page shows. Call it from a callback."""
+    st.session_state.update({"sample": shot.person} if shot.synthetic else {f"face-{shot.digest}": shot.face})
 
 
-def choose_face(shot: Shot) -> None:
-    """If the shot has several faces, offer the others."""
-    space = workspace()
-    if (count := max(_face_count(shot), shot.face)) > 1:
-        faces, key = list(range(1, count + 1)), f"face-{shot.digest}-{space.revision}"
-        if (
-            face := switch("Face, largest first", faces, key=key, default=shot.face, linked=False)
-        ) != shot.face:
-            space.put(shot, shot.matched(Matching(best_matcher(), face)))
-            st.rerun()
+def choose_face(shot: Shot) -> Shot:
+    """The face of this shot's photo that the visitor is looking at. Looking changes no enrolment."""
+    if not shot.in_group:
+        return shot
+    faces = workspace().faces(shot)
+    return faces[menu("Face, largest first", [face.face for face in faces], key=f"face-{shot.digest}") - 1]
 
 
 def _own_shot() -> Shot:
-    photos = workspace().photos
+    photos = {key: shot for key, shot in workspace().photos.items() if shot.face == 1}
     numbered = {key: f"{number}. {shot.name}" for number, (key, shot) in enumerate(photos.items(), 1)}
-    choose_face(shot := photos[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)])
-    return shot
+    return choose_face(photos[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)])
 
 
 def choose_shot(*, key: str = "photo", first: str = FIRST_PHOTO) -> Shot:

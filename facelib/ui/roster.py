@@ -1,16 +1,13 @@
 """The table of who is who, and the thumbnails that go with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from facelib.files.collections import tidy_name
-from facelib.settings import Matching
 from facelib.ui.cells import Tile, pictures
 from facelib.ui.controls import YOURS, rerun_with
-from facelib.ui.networks import best_matcher
 from facelib.ui.shots import Shot
 from facelib.ui.workspace import Workspace
 
@@ -19,25 +16,22 @@ A_PAGE = 18
 
 def _table(shots: Mapping[str, Shot]) -> pd.DataFrame:
     rows = [
-        (number, shot.name, shot.person, shot.to_enrol, shot.face, shot.status, False)
+        (number, shot.title, shot.person, shot.to_enrol, shot.status, False)
         for number, shot in enumerate(shots.values(), 1)
     ]
-    return pd.DataFrame(rows, list(shots), ["No.", "File", "Person", "Enrol", "Face", "Status", "Remove"])
+    return pd.DataFrame(rows, list(shots), ["No.", "File", "Person", "Enrol", "Status", "Remove"])
 
 
 def apply_edits(space: Workspace, table: pd.DataFrame) -> bool:
-    """Give the shots the table's names, roles and faces. Returns whether any of them changed."""
-    before = dict(space.shots)
-    for key, row in table.fillna({"Person": "", "Face": 1}).iterrows():
-        shot, person = space.shots[key], tidy_name(row["Person"])
-        if (person, row["Enrol"]) != (shot.person, shot.to_enrol):
-            shot = replace(shot, person=person, to_enrol=bool(row["Enrol"]))
-        if row["Face"] != shot.face and key in space.photos:
-            shot = shot.matched(Matching(best_matcher(), int(row["Face"])))
-        space.shots[key] = shot
-    if changed := space.shots != before:
-        space.commit()
-    return changed
+    """Give the shots the table's names and roles. Returns whether any of them changed."""
+    edits = {}
+    for key, row in table.fillna({"Person": ""}).iterrows():
+        shot, label = space.shots[key], (tidy_name(row["Person"]), bool(row["Enrol"]))
+        if label != (shot.person, shot.to_enrol):
+            edits[key] = label
+    if edits:
+        space.label(edits)
+    return bool(edits)
 
 
 def show_table(shots: Sequence[Shot]) -> None:
@@ -46,8 +40,9 @@ def show_table(shots: Sequence[Shot]) -> None:
 
 def name_the_rest(space: Workspace) -> None:
     """A phone's file names say nothing of who is in them, and a table is slow to fill in."""
-    numbers = {key: number for number, key in enumerate(space.shots, 1)}
-    unnamed = [key for key, shot in space.shots.items() if shot.fit and shot.to_enrol and not shot.person]
+    numbers = {key: number for number, key in enumerate(space.listed, 1)}
+    portraits = {key: shot for key, shot in space.shots.items() if shot.fit and not shot.in_group}
+    unnamed = [key for key, shot in portraits.items() if shot.to_enrol and not shot.person]
     if not unnamed:
         return
     with st.form(f"naming-{space.revision}"), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -61,8 +56,7 @@ def name_the_rest(space: Workspace) -> None:
         )
         name = tidy_name(st.text_input("They show", placeholder="A name"))
         if st.form_submit_button("Enrol them", type="primary") and name:
-            space.shots |= {key: replace(space.shots[key], person=name) for key in chosen}
-            space.commit()
+            space.name(chosen, name)
             rerun_with({"people": YOURS})
 
 
@@ -70,10 +64,9 @@ def edit_table(space: Workspace) -> None:
     columns = {
         "Person": st.column_config.TextColumn(help="Double-click to type a name.", width="medium"),
         "Enrol": st.column_config.CheckboxColumn(help="Untick to keep a photo back for testing."),
-        "Face": st.column_config.NumberColumn(help="1 is the largest.", min_value=1, max_value=20, step=1),
     }
     table = st.data_editor(
-        _table(space.shots),
+        _table(space.listed),
         key=f"roster-{space.revision}",
         hide_index=True,
         disabled=["No.", "File", "Status"],
@@ -81,7 +74,7 @@ def edit_table(space: Workspace) -> None:
     )
     if apply_edits(space, table):
         st.rerun()
-    ticked, everything = list(table.index[table["Remove"]]), list(space.shots)
+    ticked, everything = list(table.index[table["Remove"]]), list(space.listed)
     with st.container(horizontal=True):
         st.button("Remove the ticked files", disabled=not ticked, on_click=space.remove, args=(ticked,))
         with st.popover("Remove everything"):

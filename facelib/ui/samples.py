@@ -2,9 +2,11 @@
 
 import csv
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import cycle
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -13,10 +15,12 @@ from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.experiments.study import Progress, Study, learn_fisherfaces
 from facelib.files.collections import Entry
+from facelib.files.photos import encode_picture
 from facelib.files.protocols import Row, read_protocol
 from facelib.files.samples import SAMPLES
 from facelib.geometry.pose import Pose
 from facelib.recognition.gallery import Gallery
+from facelib.recognition.methods import with_templates
 from facelib.recognition.person import Person
 from facelib.registration.register import FIVE_LANDMARKS
 from facelib.settings import Matcher, Method
@@ -28,6 +32,8 @@ PROTOCOL = SAMPLES / "protocol.csv"
 TRAINING_PHOTOS = 10
 FIRST_PHOTOS = 3
 """The front and both sides: enough for a first answer, and quick to fit."""
+GROUP, GROUP_ACROSS, GROUP_MOST = "group", 4, 8
+GROUP_POSES = ("left-25-1", "front-1", "right-25-1")
 
 
 @cache
@@ -57,9 +63,30 @@ def photos(name: str, role: str) -> list[str]:
 @once
 def shot(name: str, photo: str, matcher: Matcher) -> Shot:
     row = _rows()[name][photo]
-    fitted = Shot.read(row.entry, matcher)
+    (fitted,) = Shot.read(row.entry, matcher, portrait=True)
     pose = _true_poses()[row.entry.path]
     return replace(fitted, name=f"{name}/{photo}", to_enrol=row.role == "enrol", true_pose=pose)
+
+
+@once
+def group(matcher: Matcher) -> list[Shot]:
+    """The faces of a group photo, which is pieced together from test photos of some of the people."""
+    present = names()[:: math.ceil(len(names()) / GROUP_MOST)]
+    entries = [_rows()[name][photo].entry for name, photo in zip(present, cycle(GROUP_POSES))]
+    tiles = [entry.photo().pixels for entry in entries]
+    (height, width), across = tiles[0].shape[:2], min(len(tiles), GROUP_ACROSS)
+    tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % across)
+    picture = np.vstack([np.hstack(tiles[i : i + across]) for i in range(0, len(tiles), across)])
+    data = encode_picture(picture, "JPEG", quality=97, subsampling=0)
+
+    def with_truth(face: Shot) -> Shot:
+        box = face.boxes[face.face - 1]
+        entry = entries[(box.top + box.height // 2) // height * across + (box.left + box.width // 2) // width]
+        return replace(face, person=entry.person, to_enrol=False, true_pose=_true_poses()[entry.path])
+
+    return [
+        with_truth(face) for face in Shot.read(Entry("A synthetic group", lambda: data), matcher) if face.fit
+    ]
 
 
 @once
@@ -73,6 +100,14 @@ def person(name: str, count: int, matcher: Matcher) -> Person:
 def gallery(count: int, matcher: Matcher) -> Gallery:
     people = (known for _, known in attempt_each(lambda name: person(name, count, matcher), names()))
     return Gallery({each.name: each for each in people if isinstance(each, Person) and each.views})
+
+
+@once
+def ready_gallery(count: int, matcher: Matcher) -> Gallery:
+    """With the default method prepared, so that a page and the warm-up do not both prepare it."""
+    if (known := gallery(count, matcher)).people:
+        known.recogniser()
+    return known
 
 
 def _every(role: str, matcher: Matcher, progress: Progress) -> Iterator[Shot]:
@@ -126,15 +161,18 @@ def scanned(given_landmarks: bool) -> Job[Gallery]:
 
 @once
 def warm_up(matcher: Matcher) -> Job[None]:
-    """Fit the training photos in the background, before a page asks for them."""
+    """Fit the training photos and make their templates in the background, before a page asks for them."""
 
     def work(progress: Progress) -> None:
-        for _ in _every("enrol", matcher, progress):
-            pass
-        gallery(TRAINING_PHOTOS, matcher).recogniser(Method.SYNTHESIS)
+        ready_gallery(FIRST_PHOTOS, matcher)
+        for each in _every("enrol", matcher, progress):
+            if each.view:
+                with_templates(each.view)
+        ready_gallery(TRAINING_PHOTOS, matcher).recogniser(Method.SYNTHESIS)
         learn_fisherfaces(gallery(TRAINING_PHOTOS, matcher), progress)
         for count in range(1, TRAINING_PHOTOS):  # Every stop of the slider on the Recognition page.
-            gallery(count, matcher).recogniser(Method.SYNTHESIS)
+            ready_gallery(count, matcher).recogniser(Method.SYNTHESIS)
             progress(count, TRAINING_PHOTOS)
+        group(matcher)
 
     return Job(work)

@@ -7,14 +7,15 @@ import streamlit as st
 from PIL import Image
 from streamlit.navigation.page import StreamlitPage
 
-from facelib.errors import FacelibError
+from facelib.errors import FacelibError, ModelsMissing
 from facelib.figures.overlays import clay
+from facelib.landmarks.identity import identity_network, why_no_network
 from facelib.landmarks.networks import models_present
 from facelib.model.head import head
 from facelib.settings import Matcher
 from facelib.synthesis.render import portrait_pose
 from facelib.ui import samples, tour
-from facelib.ui.cells import notice
+from facelib.ui.cells import aside, notice
 from facelib.ui.components import WEB, follow_scroll
 from facelib.ui.controls import prepare_controls
 from facelib.ui.jobs import once
@@ -33,6 +34,22 @@ def _icon() -> Image.Image:
 def warm_up(matcher: Matcher) -> None:
     """Prepare the samples in the background, one job after the other so as to leave a core to the pages."""
     samples.warm_up(matcher).outcome.add_done_callback(lambda done: done.exception() or opening_run(matcher))
+
+
+def _identity_news(page: str) -> bool:
+    """Say on a visit's first page if there is no identity network. False if the one named is unusable."""
+    first_page = st.session_state.setdefault("first-page", page)
+    try:
+        with st.spinner("Fetching the identity network. This happens once, and takes 11 MB."):
+            network = identity_network()
+    except ModelsMissing as error:
+        notice(f"{error} Mend that, or set FACELIB_NETWORK to none to do without, and start the app again.")
+        return False
+    if page != first_page:
+        st.session_state["first-page"] = ""
+    elif not network:
+        aside(str(why_no_network()).replace("`", ""))
+    return True
 
 
 def _news() -> None:
@@ -56,8 +73,11 @@ def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) ->
     prepare_controls(page.title)
     with st.container(key="news"):  # Always there, so that news does not restart the page's 3D views.
         _news()
+        usable = _identity_news(page.title)
         follow_scroll()
         tour.guide(page.url_path or "start")
+    if not usable:
+        return
     warm_up(best_matcher())
     try:
         page.run()

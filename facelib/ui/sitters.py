@@ -7,7 +7,6 @@ from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.views import ScanView, View
 from facelib.ui import samples
-from facelib.ui.answers import ranked
 from facelib.ui.controls import menu
 from facelib.ui.pickers import FIRST_PERSON
 from facelib.ui.scan_pickers import scanned_people
@@ -52,7 +51,7 @@ def _guess(shot: Shot, probe: Probe) -> str:
     gallery = workspace().gallery
     if shot.person in gallery.people or not any(each.shows_skin for each in gallery.people.values()):
         return shot.person
-    return ranked(gallery, probe).ranking[0].person
+    return gallery.decide(probe).leaders[0].person
 
 
 def choose_sitter(shot: Shot, probe: Probe) -> Sitter:
@@ -61,7 +60,7 @@ def choose_sitter(shot: Shot, probe: Probe) -> Sitter:
     if shot.synthetic or not space.gallery.people:
         return _sample(shot.person if shot.synthetic else FIRST_PERSON)
     names = list(space.gallery.people)
-    name = menu("Whose photo is it?", names, key=f"sitter-{shot.digest}", default=_guess(shot, probe))
+    name = menu("Whose photo is it?", names, key=f"sitter-{shot.key}", default=_guess(shot, probe))
     others = [each for each in space.photos.values() if each.person == name and each is not shot]
     views = [each.view for each in (shot, *others) if each.view]
     return Sitter(space.gallery.people[name], tuple(views[: len(THREE_LIGHTS)]), False)

@@ -3,7 +3,7 @@
 from facelib.figures import surfaces
 from facelib.figures.pictures import Frame
 from facelib.figures.syntheses import portrait, whole_texture
-from facelib.matching.finding import find_faces
+from facelib.matching.finding import candidates
 from facelib.settings import Matcher
 from facelib.ui import samples
 from facelib.ui.cells import Tile
@@ -19,9 +19,9 @@ def turntable() -> list[Tile]:
     texture, tiles = whole_texture(person.texture(), marked=False), []
     for slant in SLANTS:
         frame, title = Frame.of(portrait(person.mesh, texture, slant), size=320), f"{slant}°"
-        if faces := find_faces(frame.pixels):
-            found = f"found at {round(faces[0].pose.slant)}°"
-            tiles.append(Tile(surfaces.places(frame, faces[0]), title, found))
+        if face := next(candidates(frame.pixels), None):
+            found = f"found at {round(face.pose.slant)}°"
+            tiles.append(Tile(surfaces.places(frame, face), title, found))
         else:
             tiles.append(Tile(frame.pixels, title, "not found"))
     return tiles

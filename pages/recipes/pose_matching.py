@@ -6,7 +6,7 @@ probe = facelib.sample_probe("Hazel", "left-25-1")
 photo, frame = probe.photo, facelib.Frame.of(probe.photo.pixels, probe.fit.pose)
 
 # %% network
-face = finding.with_landmarks(photo.pixels, finding.find_faces(photo.pixels)[0])
+face = finding.with_landmarks(photo.pixels, next(finding.candidates(photo.pixels)))
 facelib.side_by_side(
     surfaces.places(frame, face),
     surfaces.key(face.pose.slant),
@@ -17,7 +17,7 @@ facelib.side_by_side(
 # %% profiles
 person = facelib.sample_person("Hazel")
 turned = syntheses.portrait(person.mesh, syntheses.whole_texture(person.texture(), marked=False), slant=90)
-face = finding.find_faces(turned)[0]
+face = next(finding.candidates(turned))
 print(face.pose.slant)
 facelib.side_by_side(turned, surfaces.places(facelib.Frame.of(turned), face))
 

@@ -1,20 +1,19 @@
 import facelib
-from facelib.figures import overlays, skins
+from facelib.figures import evidence, overlays
 
 gallery = facelib.sample_gallery()
 probe = facelib.sample_probe("Hazel", "left-25-1")
 
 # %% answer
-match = gallery.rank(probe)  # For a file of your own: gallery.identify("photo.jpg")
-print(match.person or "not enrolled", match.ranking[0].score, match.threshold)
-pair = skins.Pairing(gallery, probe, match.ranking[0].person)
-frame = facelib.Frame.of(probe.photo.pixels, probe.fit.pose)
+decision = gallery.decide(probe)  # For every face in a file of your own: gallery.identify_all("photo.jpg")
+print(decision, decision.reason)
+findings = gallery.examine(probe)  # evidence.bars(findings) draws the chart.
+frame, view = facelib.Frame.of(probe.photo.pixels, probe.fit.pose), evidence.nearest_view(findings)
 facelib.side_by_side(
     frame.pixels,
     overlays.with_fit(frame, probe.fit),
-    skins.detail(pair.reading),
-    skins.tones(pair.reading)["redness"],
-    pair.on_face(),
+    evidence.frontalised(probe),
+    facelib.Frame.of(view.photo.pixels, view.fit.pose).pixels,
 )
 
 # %% people

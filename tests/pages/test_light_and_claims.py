@@ -60,7 +60,8 @@ def test_a_true_claim_is_accepted_and_the_threshold_trades_one_error_for_the_oth
         visitor.app.slider(key="threshold-fisherfaces").set_value(threshold)
         return [float(metric.value.rstrip("%")) for metric in visitor.run().app.metric]
 
-    (accepts, rejects, equal), strict = errors(-1.0), errors(1.0)
+    strict, (accepts, rejects, equal) = errors(1.0), errors(-1.0)
+    assert "<strong>Passes, but is refused</strong>" in visitor.html and "Accepted" not in visitor.html
     assert accepts > rejects == 0 and strict == [0, 100, equal]
     visitor.app.button_group(key="judge").set_value("eigenfaces")
     assert float(visitor.run().app.metric[2].value.rstrip("%")) > equal

@@ -23,7 +23,7 @@ def counts(gallery):
 
 
 def edit(visitor, file, **cells):
-    table = roster._table(visitor.workspace.shots)
+    table = roster._table(visitor.workspace.listed)
     for column, value in cells.items():
         table.loc[table["File"] == file, column] = value
     assert roster.apply_edits(visitor.workspace, table)
@@ -72,7 +72,7 @@ def test_the_largest_face_is_taken_until_another_is_chosen(visitor):
         "<strong>bob</strong>"
         in visitor.enrol(TWO).open("start").send({"two.png": encode_picture(pair)}).html
     )
-    next(group for group in visitor.app.button_group if group.label.startswith("Face")).set_value(2)
+    next(box for box in visitor.app.selectbox if box.label.startswith("Face")).select(2)
     assert "<strong>ada</strong>" in visitor.run().html
 
 
