@@ -36,7 +36,8 @@ if not (probe := probe_of(shot)):
     st.stop()
 photo, fit_in_use, remember = probe.photo, probe.fit, workspace().remember
 pose = fit_in_use.pose
-if shot.in_group and (view := shot.view):
+if shot.in_group and shot.view:
+    view = shot.view
     # The two matchers would not number a group's faces alike, so both get the chosen face on its own.
     photo, pose = remember(("alone", view), lambda: view.photo), view.fit.pose
 frame = Frame.of(photo.pixels, pose)

@@ -79,11 +79,12 @@ ending(
     Try("Show it a group", "Every face gets its own answer. Click one to see why.", {"photo": samples.GROUP}),
     Try(
         "Show it a stranger",
-        "Hazel is left out. Someone still comes nearest, but the evidence falls short of a name.",
-        {"stranger": True},
+        "Spruce is left out. Someone still comes nearest, but the evidence falls short of a name.",
+        {"sample": "Spruce", "stranger": True},
     ),
     breaks="""
-    Small, blurred or hidden faces give too little evidence. The samples were made from our own head
-    model, so real faces are harder. This is a teaching tool for people who consent, and not a lock.
+    Small, blurred or hidden faces give too little evidence. The samples were all made from our own head
+    model, so the identity network finds them as alike as relatives, and may take one who is left out for
+    another. This is a teaching tool for people who consent, and not a lock.
     """,
 )
