@@ -94,5 +94,5 @@ def test_the_upload_page_offers_the_other_face_in_a_photo_to_recognise(visitor, 
     first = re.findall(
         "<strong>(.*?)<", visitor.send({"us.png": encode_picture(pair, "PNG")}, uploader=1).html
     )
-    next(group for group in visitor.app.button_group if "largest first" in group.label).set_value(2)
+    next(box for box in visitor.app.selectbox if "largest first" in box.label).set_value(2)
     assert sorted(first + re.findall("<strong>(.*?)<", visitor.run().html)) == ["Ada", "Bob"]
