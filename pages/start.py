@@ -84,7 +84,7 @@ ending(
     ),
     breaks="""
     Small, blurred or hidden faces give too little evidence. The samples were all made from our own head
-    model, so the identity network finds them as alike as relatives, and may take one who is left out for
-    another. This is a teaching tool for people who consent, and not a lock.
+    model, so they are as alike as relatives, and one who is left out may be taken for another.
+    This is a teaching tool for people who consent, and not a lock.
     """,
 )

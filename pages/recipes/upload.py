@@ -12,8 +12,8 @@ views = [view for _, view in gallery.enrolments()]
 facelib.side_by_side(*(overlays.with_fit(facelib.Frame.of(v.photo.pixels, v.fit.pose), v.fit) for v in views))
 
 # %% recognise
-for match in gallery.identify_all(photos / "Oak/left-25-1.jpg"):  # One for each face.
-    print(match.face, match.box, match.decision, match.ranking)
+matches = gallery.identify_all(photos / "Oak/left-25-1.jpg")  # One for each face.
+print([(match.box, str(match.decision)) for match in matches])
 
 # %% save_and_load
 gallery.save("people.gallery")

@@ -42,7 +42,7 @@ def test_two_people_are_enrolled_from_one_photo_and_named_in_another(page):
         expect(face).to_have_text(name)
     settle(page)
 
-    drop(cell := page.locator(".st-key-cell-recognise"), "front-1", "Oak", "Willow", "Hazel")
+    drop(cell := page.locator(".st-key-cell-recognise"), "front-1", "Oak", "Fir", "Hazel")
     faces = left_to_right(cell, 3)
     assert [face.inner_text() for face in faces] == ["Bob", "Not enrolled", NAME]
     for face in faces:
