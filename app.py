@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from facelib.ui.addresses import keep_offline
-from facelib.ui.memory import sweeping
+from facelib.ui.server.addresses import keep_offline
+from facelib.ui.server.memory import sweeping
 from facelib.ui.shell import run
 
 

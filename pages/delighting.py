@@ -20,12 +20,12 @@ from facelib.lighting.harmonics import NAMES
 from facelib.lighting.light import Light, relight
 from facelib.settings import Delighting
 from facelib.synthesis.render import portrait_pose
-from facelib.ui.answers import probe_of
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, recipe
-from facelib.ui.controls import angle, player, slider, sliders, toggles
-from facelib.ui.pickers import choose_shot
-from facelib.ui.sitters import choose_sitter, shapes
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons.subjects import choose_sitter, shapes
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.answers import probe_of
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, recipe
+from facelib.ui.widgets.controls import angle, player, slider, sliders, toggles
+from facelib.ui.widgets.pickers import choose_shot
 
 opening("Delighting", "A photo is skin times light. The head's shape lets us find the light and take it off.")
 shot = choose_shot(key="lit-photo", first="lit-left-1")

@@ -10,10 +10,10 @@ from facelib.experiments.table1 import PAPER, TESTS
 from facelib.figures import charts, experiments
 from facelib.figures.report import report
 from facelib.settings import Experiment, Method, Vary
-from facelib.ui.cells import Try, cell, ending, notice, opening, plot
-from facelib.ui.lab import looking, running
-from facelib.ui.lab.asking import choose_experiment, values_for
-from facelib.ui.lab.sources import choose_source
+from facelib.ui.lessons.lab import looking, running
+from facelib.ui.lessons.lab.asking import choose_experiment, values_for
+from facelib.ui.lessons.lab.sources import choose_source
+from facelib.ui.widgets.cells import Try, cell, ending, notice, opening, plot
 
 lab = running.lab()
 opening(

@@ -7,10 +7,10 @@ from facelib.figures.heads import sub_models
 from facelib.figures.overlays import SUB_MODELS, Part, clay
 from facelib.model.head import head
 from facelib.synthesis.render import portrait_pose
-from facelib.ui.cells import Tile, Try, cell, ending, opening, pictures
-from facelib.ui.components import viewer
-from facelib.ui.controls import angle, switch, toggle
-from facelib.ui.shaping import choose_shape
+from facelib.ui.lessons.shape_controls import choose_shape
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, opening, pictures
+from facelib.ui.widgets.components import viewer
+from facelib.ui.widgets.controls import angle, switch, toggle
 
 SUMMARIES = ("curves that seek edges", "points that seek dark, bright or lip", "59 vertices, 100 triangles")
 

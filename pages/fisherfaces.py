@@ -8,15 +8,15 @@ from facelib.figures import discriminants, verification
 from facelib.figures.pictures import Frame
 from facelib.recognition.naming import Verdict, against
 from facelib.settings import Method
-from facelib.ui import samples
-from facelib.ui.answers import announce, probe_of
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
-from facelib.ui.controls import menu, slider, switch
-from facelib.ui.discriminating import claim_scores, learnt
-from facelib.ui.jobs import awaited
-from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
-from facelib.ui.scoring import NEEDED, scoring
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons.discriminating import claim_scores, learnt
+from facelib.ui.server.jobs import awaited
+from facelib.ui.state import samples
+from facelib.ui.state.scoring import NEEDED, scoring
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.answers import announce, probe_of
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
+from facelib.ui.widgets.controls import menu, slider, switch
+from facelib.ui.widgets.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
 
 SHOWN, LEADERS = 5, 3
 PLANES = ("Two leaders", "Axes 1 and 2")

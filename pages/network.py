@@ -9,12 +9,12 @@ from facelib.figures import fusion, networks
 from facelib.figures.pictures import dimmed
 from facelib.landmarks.identity import why_no_network
 from facelib.settings import Assisting
-from facelib.ui import samples
-from facelib.ui.answers import probe_of, say_who, without
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
-from facelib.ui.controls import switch, toggle, toggles
-from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery
-from facelib.ui.workspace import workspace
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.answers import probe_of, say_who, without
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
+from facelib.ui.widgets.controls import switch, toggle, toggles
+from facelib.ui.widgets.pickers import choose_people, choose_shot, chosen_gallery
 
 opening(
     "Network",

@@ -12,14 +12,14 @@ from facelib.matching.fit import Fit
 from facelib.matching.match import match
 from facelib.matching.paper import Features, PaperMatching, find_features, match_paper
 from facelib.settings import Matcher, Matching
-from facelib.ui.answers import probe_of
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
-from facelib.ui.controls import current, player, sliders, switch
-from facelib.ui.mending import mend
-from facelib.ui.networks import why_missing
-from facelib.ui.pickers import choose_shot
-from facelib.ui.turntable import turntable
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons.manual_fit import mend
+from facelib.ui.lessons.turntable import turntable
+from facelib.ui.server.networks import why_missing
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.answers import probe_of
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
+from facelib.ui.widgets.controls import current, player, sliders, switch
+from facelib.ui.widgets.pickers import choose_shot
 
 MATCHERS = {Matcher.PAPER: "The paper's matcher", Matcher.DEFAULT: "The default matcher"}
 ANGLES = ("slant", "tilt", "roll")

@@ -6,19 +6,19 @@ from facelib.experiments.table1 import PAPER, TESTS, Table
 from facelib.figures import charts
 from facelib.figures.pictures import Frame, dimmed
 from facelib.recognition.by_synthesis import Synthesis
-from facelib.ui import samples
-from facelib.ui.answers import announce, likenesses, probe_of
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
-from facelib.ui.controls import switch
-from facelib.ui.jobs import awaited
-from facelib.ui.pickers import (
+from facelib.ui.server.jobs import awaited
+from facelib.ui.state import samples
+from facelib.ui.state.scoring import NEEDED, scoring
+from facelib.ui.widgets.answers import announce, likenesses, probe_of
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
+from facelib.ui.widgets.controls import switch
+from facelib.ui.widgets.pickers import (
     choose_people,
     choose_shot,
     choose_training_photos,
     chosen_gallery,
     own_people_chosen,
 )
-from facelib.ui.scoring import NEEDED, scoring
 
 LEADERS = 4
 

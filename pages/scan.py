@@ -14,12 +14,12 @@ from facelib.registration.icp import template
 from facelib.registration.trial import Knock, run_trial
 from facelib.registration.variation import variation
 from facelib.settings import Kernel, Registering
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
-from facelib.ui.components import viewer
-from facelib.ui.controls import angle, current, menu, player, slider, sliders, switch, toggle
-from facelib.ui.overruling import overrule
-from facelib.ui.scan_pickers import choose_scan, scanned_people
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons.manual_landmarks import overrule
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
+from facelib.ui.widgets.components import viewer
+from facelib.ui.widgets.controls import angle, current, menu, player, slider, sliders, switch, toggle
+from facelib.ui.widgets.scan_pickers import choose_scan, scanned_people
 
 FULL_ERROR_MM, FULL_VARIATION_MM = 3, 6
 

@@ -11,11 +11,11 @@ from facelib.files.photos import Photo
 from facelib.recognition.interface import Probe
 from facelib.recognition.skin.method import read
 from facelib.settings import Comparing, Method
-from facelib.ui import samples
-from facelib.ui.answers import announce, paired, probe_of, ranked, without
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
-from facelib.ui.controls import slider, sliders, switch, toggle, toggles
-from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
+from facelib.ui.state import samples
+from facelib.ui.widgets.answers import announce, paired, probe_of, ranked, without
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
+from facelib.ui.widgets.controls import slider, sliders, switch, toggle, toggles
+from facelib.ui.widgets.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
 
 MOST_COPIED = 300
 """Leaving someone out gives the visitor a copy of everyone else, which is too much in a larger gallery."""

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from facelib.figures.pictures import Frame
-from facelib.ui import groups, samples, tour
-from facelib.ui.answers import without
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures, recipe
-from facelib.ui.controls import toggle
-from facelib.ui.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
-from facelib.ui.workspace import workspace
+from facelib.ui import tour
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets import groups
+from facelib.ui.widgets.answers import without
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, recipe
+from facelib.ui.widgets.controls import toggle
+from facelib.ui.widgets.pickers import choose_people, choose_shot, chosen_gallery, own_people_chosen
 
 CONTENTS = {
     "Lee and Ranganath, *Pose Invariant Face Recognition by Face Synthesis*": {

@@ -11,11 +11,11 @@ from facelib.geometry.mesh import Mesh
 from facelib.model.submodels import wire_frame
 from facelib.recognition.by_synthesis import represent
 from facelib.synthesis.export import to_glb
-from facelib.ui.cells import Tile, Try, cell, ending, notice, opening, pictures
-from facelib.ui.components import viewer
-from facelib.ui.controls import angle, reset_button, slider, switch, toggle
-from facelib.ui.pickers import choose_person
-from facelib.ui.workspace import workspace
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures
+from facelib.ui.widgets.components import viewer
+from facelib.ui.widgets.controls import angle, reset_button, slider, switch, toggle
+from facelib.ui.widgets.pickers import choose_person
 
 MOST_PHOTOS = 10
 SLANTS = (70, 35, 0, -35, -70)

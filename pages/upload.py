@@ -5,11 +5,13 @@ import streamlit as st
 from facelib.errors import Refused
 from facelib.recognition import store
 from facelib.recognition.network.method import Network
-from facelib.ui import groups, intake, roster, samples
-from facelib.ui.cells import cell, notice, opening
-from facelib.ui.controls import YOURS, rerun_with, switch
-from facelib.ui.pickers import choose_face
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons import roster
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets import groups, intake
+from facelib.ui.widgets.cells import cell, notice, opening
+from facelib.ui.widgets.controls import YOURS, rerun_with, switch
+from facelib.ui.widgets.pickers import choose_face
 
 space = workspace()
 opening(

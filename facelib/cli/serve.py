@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from facelib.files.samples import APP
-from facelib.ui.addresses import EVERY_INTERFACE, LOOPBACK
+from facelib.ui.server.addresses import EVERY_INTERFACE, LOOPBACK
 
 
 def serve(address: str, port: int | None, gallery: Path | None) -> None:

@@ -14,14 +14,15 @@ from facelib.landmarks.networks import models_present
 from facelib.model.head import head
 from facelib.settings import Matcher
 from facelib.synthesis.render import portrait_pose
-from facelib.ui import samples, tour
-from facelib.ui.cells import aside, notice
-from facelib.ui.components import WEB, follow_scroll
-from facelib.ui.controls import prepare_controls
-from facelib.ui.jobs import once
-from facelib.ui.lab.running import opening_run
-from facelib.ui.networks import best_matcher, why_missing
-from facelib.ui.workspace import workspace
+from facelib.ui import tour
+from facelib.ui.lessons.lab.running import opening_run
+from facelib.ui.server.jobs import once
+from facelib.ui.server.networks import best_matcher, why_missing
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import aside, notice
+from facelib.ui.widgets.components import WEB, follow_scroll
+from facelib.ui.widgets.controls import prepare_controls
 
 
 @once

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from facelib.ui import links
-from facelib.ui.controls import set_scene
+from facelib.ui.widgets import links
+from facelib.ui.widgets.controls import set_scene
 
 
 class Stop(NamedTuple):

@@ -5,8 +5,11 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from facelib.files.samples import APP, SAMPLES
-from facelib.ui import discriminating, samples, scan_pickers, shell
-from facelib.ui.jobs import awaited
+from facelib.ui import shell
+from facelib.ui.lessons import discriminating
+from facelib.ui.server.jobs import awaited
+from facelib.ui.state import samples
+from facelib.ui.widgets import scan_pickers
 
 
 class Visitor:
@@ -74,7 +77,7 @@ def finished_jobs(monkeypatch):
         wait([job.outcome])
         return awaited(job, label)
 
-    monkeypatch.setattr("facelib.ui.jobs.awaited", finished)
+    monkeypatch.setattr("facelib.ui.server.jobs.awaited", finished)
     for module in (discriminating, scan_pickers):
         monkeypatch.setattr(module, "awaited", finished)
 

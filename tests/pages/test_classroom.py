@@ -19,9 +19,10 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from facelib.cli.serve import serve
 from facelib.files.samples import APP
-from facelib.ui import discriminating, memory
-from facelib.ui.jobs import Job
-from facelib.ui.shots import WORKING_BYTES
+from facelib.ui.lessons import discriminating
+from facelib.ui.server import memory
+from facelib.ui.server.jobs import Job
+from facelib.ui.state.shots import WORKING_BYTES
 
 THREE = {"ada_1.jpg": "Hazel/train-01", "bob_1.jpg": "Oak/train-04", "cy_1.jpg": "Alder/train-04"}
 
@@ -30,7 +31,7 @@ THREE = {"ada_1.jpg": "Hazel/train-01", "bob_1.jpg": "Oak/train-04", "cy_1.jpg":
 def served_gallery(gallery, monkeypatch, tmp_path):
     gallery.save(path := tmp_path / "class.gallery")
     monkeypatch.setenv("FACELIB_GALLERY", str(path))
-    monkeypatch.setattr("facelib.ui.gallery_file._on_loopback", lambda: False)
+    monkeypatch.setattr("facelib.ui.state.gallery_file._on_loopback", lambda: False)
     return path
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from facelib.figures import charts
 from facelib.settings import Vary
-from facelib.ui.lab import running, sources
+from facelib.ui.lessons.lab import running, sources
 
 PHOTOS = {
     f"{name}_{number}.jpg": f"{sample}/train-0{number}"

@@ -9,8 +9,8 @@ import pytest
 from facelib import SAMPLES, Gallery, find_faces
 from facelib.files.photos import Photo, encode_picture, read_photo
 from facelib.matching import faces
-from facelib.ui import gallery_file
-from facelib.ui.networks import why_missing
+from facelib.ui.server.networks import why_missing
+from facelib.ui.state import gallery_file
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from facelib.experiments.table1 import PAPER
-from facelib.ui.networks import best_matcher
-from facelib.ui.scoring import _of_samples
+from facelib.ui.server.networks import best_matcher
+from facelib.ui.state.scoring import _of_samples
 
 
 def pictures(visitor):

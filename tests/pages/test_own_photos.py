@@ -9,8 +9,9 @@ import pytest
 
 from facelib.files.photos import decode_photo, encode_picture
 from facelib.recognition.gallery import Gallery
-from facelib.ui import gallery_file, roster
-from facelib.ui.networks import why_missing
+from facelib.ui.lessons import roster
+from facelib.ui.server.networks import why_missing
+from facelib.ui.state import gallery_file
 
 TWO = {"ada_1.jpg": "Hazel/train-01", "ada_2.jpg": "Hazel/train-02", "bob_1.jpg": "Oak/train-01"}
 BLANK = encode_picture(np.full((200, 200, 3), 128, np.uint8))

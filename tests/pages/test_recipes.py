@@ -9,8 +9,8 @@ from PIL import Image
 
 import facelib
 from facelib.files.samples import APP
-from facelib.ui.networks import why_missing
-from facelib.ui.recipes import recipes
+from facelib.ui.server.networks import why_missing
+from facelib.ui.widgets.recipes import recipes
 
 PAGES = [APP / "pages" / file.name for file in sorted((APP / "pages" / "recipes").glob("*.py"))]
 LINES = {f"{page.stem}-{cell}": lines for page in PAGES for cell, lines in recipes(page).items()}

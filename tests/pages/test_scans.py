@@ -10,9 +10,9 @@ import trimesh
 
 from facelib.files.samples import SAMPLES
 from facelib.recognition.gallery import Gallery
-from facelib.ui import samples
-from facelib.ui.networks import why_missing
-from facelib.ui.workspace import Workspace
+from facelib.ui.server.networks import why_missing
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import Workspace
 
 PAGES = ("start", "face_model", "pose_matching", "synthesis", "recognition", "scan", "upload")
 HAZEL, SMILE, OAK, PLASTER = "Hazel/booth.glb", "Hazel/smile.ply", "Oak/booth.zip", "Alder/plaster.stl"

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, FilePayload, Page, sync_playwright
 
 from facelib.files.photos import encode_picture, read_photo
 from facelib.files.samples import SAMPLES
-from facelib.ui.memory import SWEEP_SECONDS
+from facelib.ui.server.memory import SWEEP_SECONDS
 from tools.benchmarks.pages import memory, served, visit
 
 VISITORS = 20

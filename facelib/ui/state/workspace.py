@@ -17,12 +17,12 @@ from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
 from facelib.recognition.views import ScanView, View
-from facelib.ui import samples
-from facelib.ui.gallery_file import GalleryFile
-from facelib.ui.memory import check_room
-from facelib.ui.networks import best_matcher, why_missing
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.shots import Shot
+from facelib.ui.server.memory import check_room
+from facelib.ui.server.networks import best_matcher, why_missing
+from facelib.ui.state import samples
+from facelib.ui.state.gallery_file import GalleryFile
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.shots import Shot
 
 T = TypeVar("T")
 REMEMBERED = 24

@@ -9,10 +9,10 @@ from facelib.figures.pictures import Frame
 from facelib.matching.correction import pin
 from facelib.matching.fit import Fit
 from facelib.model.head import head
-from facelib.ui.cells import notice
-from facelib.ui.components import clickable
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import notice
+from facelib.ui.widgets.components import clickable
 
 LANDMARKS = {
     "nose_tip": "Tip of the nose",

@@ -8,9 +8,9 @@ from facelib.experiments.factors import FACTORS
 from facelib.experiments.methods import every_method, name_of
 from facelib.figures.experiments import title
 from facelib.settings import Experiment, Matcher, Method, Split, Vary
-from facelib.ui import controls
-from facelib.ui.lab.sources import Source
-from facelib.ui.networks import best_matcher
+from facelib.ui.lessons.lab.sources import Source
+from facelib.ui.server.networks import best_matcher
+from facelib.ui.widgets import controls
 
 OPENING = Experiment(
     Vary.SLANT, (Method.SYNTHESIS, Method.MEAN_TEXTURE, Method.EIGENFACES), training=1, gallery=8

@@ -24,9 +24,9 @@ from facelib.recognition.methods import with_templates
 from facelib.recognition.person import Person
 from facelib.registration.register import FIVE_LANDMARKS
 from facelib.settings import Matcher, Method
-from facelib.ui.jobs import Job, once
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.shots import Shot
+from facelib.ui.server.jobs import Job, once
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.shots import Shot
 
 PROTOCOL = SAMPLES / "protocol.csv"
 TRAINING_PHOTOS = 10

@@ -12,7 +12,7 @@ from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
 from facelib.matching.faces import Box
-from facelib.ui.cells import Tone, data_address
+from facelib.ui.widgets.cells import Tone, data_address
 
 WEB = Path(__file__).parent / "web"
 

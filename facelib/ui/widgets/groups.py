@@ -9,13 +9,13 @@ import streamlit as st
 from facelib.files.collections import tidy_name
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.naming import Answer, Decision
-from facelib.ui.answers import TONES, answer, headline, say_who, steps
-from facelib.ui.cells import Tile, data_address, notice, pictures
-from facelib.ui.components import Label, labelled_faces
-from facelib.ui.controls import YOURS, menu, rerun_with
-from facelib.ui.pickers import look_at
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.answers import TONES, answer, headline, say_who, steps
+from facelib.ui.widgets.cells import Tile, data_address, notice, pictures
+from facelib.ui.widgets.components import Label, labelled_faces
+from facelib.ui.widgets.controls import YOURS, menu, rerun_with
+from facelib.ui.widgets.pickers import look_at
 
 SHOWN_SIDE = 1400
 

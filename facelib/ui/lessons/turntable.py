@@ -5,10 +5,10 @@ from facelib.figures.pictures import Frame
 from facelib.figures.syntheses import portrait, whole_texture
 from facelib.matching.finding import candidates
 from facelib.settings import Matcher
-from facelib.ui import samples
-from facelib.ui.cells import Tile
-from facelib.ui.jobs import once
-from facelib.ui.pickers import FIRST_PERSON
+from facelib.ui.server.jobs import once
+from facelib.ui.state import samples
+from facelib.ui.widgets.cells import Tile
+from facelib.ui.widgets.pickers import FIRST_PERSON
 
 SLANTS = (90, 60, 30, 0, -30, -60, -90)
 

@@ -18,8 +18,8 @@ import streamlit as st
 
 from facelib.errors import FacelibError
 from facelib.files.photos import encode_picture
-from facelib.ui.controls import set_scene
-from facelib.ui.recipes import recipes
+from facelib.ui.widgets.controls import set_scene
+from facelib.ui.widgets.recipes import recipes
 
 Body = Callable[[], None]
 Tone = Literal["good", "bad", "plain"]

@@ -11,10 +11,10 @@ from facelib.experiments.study import Progress, Results, Study
 from facelib.experiments.table1 import TESTS, Table, table1
 from facelib.recognition.fisherfaces import MAX_PEOPLE
 from facelib.settings import Matcher, Method
-from facelib.ui import samples
-from facelib.ui.jobs import Job, once
-from facelib.ui.networks import best_matcher
-from facelib.ui.workspace import workspace
+from facelib.ui.server.jobs import Job, once
+from facelib.ui.server.networks import best_matcher
+from facelib.ui.state import samples
+from facelib.ui.state.workspace import workspace
 
 NEEDED = f"Yours need 2 to {MAX_PEOPLE} people, and a photo to test with."
 

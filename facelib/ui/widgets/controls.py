@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from facelib.ui import links
+from facelib.ui.widgets import links
 
 T = TypeVar("T")
 FRAME_SECONDS = 0.25

@@ -13,7 +13,7 @@ import streamlit as st
 from facelib.recognition import store
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.store import Enrolment
-from facelib.ui.addresses import LOOPBACK
+from facelib.ui.server.addresses import LOOPBACK
 
 _turn = threading.RLock()
 

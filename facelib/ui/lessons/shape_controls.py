@@ -8,7 +8,7 @@ import streamlit as st
 from facelib.geometry.mesh import Mesh
 from facelib.model.deformation import BASES, deformation_modes
 from facelib.model.head import blend, head
-from facelib.ui.controls import menu, reset_button, slider
+from facelib.ui.widgets.controls import menu, reset_button, slider
 
 WAVES = {
     ("x", 2, 1, 1): "Wide jaw, narrow brow",

@@ -14,13 +14,13 @@ from facelib.files.archives import is_clutter
 from facelib.files.collections import Entry, label, unpack
 from facelib.files.datasets import is_stray
 from facelib.files.photos import PHOTO_SUFFIXES
-from facelib.ui.cells import notice
-from facelib.ui.controls import YOURS, rerun_with
-from facelib.ui.memory import let_go
-from facelib.ui.networks import best_matcher
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import AlreadyHere, workspace
+from facelib.ui.server.memory import let_go
+from facelib.ui.server.networks import best_matcher
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import AlreadyHere, workspace
+from facelib.ui.widgets.cells import notice
+from facelib.ui.widgets.controls import YOURS, rerun_with
 
 MOST_LISTED = 10
 COMPANION_SUFFIXES = {".mtl", ".bin", *PHOTO_SUFFIXES}

@@ -12,9 +12,9 @@ from facelib.experiments.results import Results
 from facelib.experiments.sweep import Point, Run
 from facelib.figures import experiments, mistakes
 from facelib.figures.experiments import level_name, title
-from facelib.ui.cells import Tile, notice, pictures
-from facelib.ui.controls import menu, switch
-from facelib.ui.intake import MOST_LISTED
+from facelib.ui.widgets.cells import Tile, notice, pictures
+from facelib.ui.widgets.controls import menu, switch
+from facelib.ui.widgets.intake import MOST_LISTED
 
 ACROSS = 10
 

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from facelib.recognition.gallery import Gallery
-from facelib.ui import intake, samples
-from facelib.ui.controls import SAMPLES, YOURS, menu, rerun_with, switch
-from facelib.ui.jobs import awaited
-from facelib.ui.networks import why_missing
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.workspace import workspace
+from facelib.ui.server.jobs import awaited
+from facelib.ui.server.networks import why_missing
+from facelib.ui.state import samples
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets import intake
+from facelib.ui.widgets.controls import SAMPLES, YOURS, menu, rerun_with, switch
 
 FIRST_SCAN = "Hazel/booth.glb"
 

@@ -6,12 +6,12 @@ from facelib.errors import FacelibError
 from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.views import ScanView, View
-from facelib.ui import samples
-from facelib.ui.controls import menu
-from facelib.ui.pickers import FIRST_PERSON
-from facelib.ui.scan_pickers import scanned_people
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.state import samples
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.controls import menu
+from facelib.ui.widgets.pickers import FIRST_PERSON
+from facelib.ui.widgets.scan_pickers import scanned_people
 
 THREE_LIGHTS = ("front-1", "lit-left-1", "lit-right-1")
 

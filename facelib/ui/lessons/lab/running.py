@@ -9,12 +9,12 @@ from facelib.experiments.bench import Bench
 from facelib.experiments.sweep import Run, sweep
 from facelib.experiments.table1 import as_table1
 from facelib.settings import Experiment, Matcher
-from facelib.ui.cells import notice
-from facelib.ui.controls import SAMPLES
-from facelib.ui.jobs import Job, awaited, once
-from facelib.ui.lab import sources
-from facelib.ui.lab.asking import OPENING, values_for
-from facelib.ui.lab.sources import Source, sample_source
+from facelib.ui.lessons.lab import sources
+from facelib.ui.lessons.lab.asking import OPENING, values_for
+from facelib.ui.lessons.lab.sources import Source, sample_source
+from facelib.ui.server.jobs import Job, awaited, once
+from facelib.ui.widgets.cells import notice
+from facelib.ui.widgets.controls import SAMPLES
 
 
 def _job(source: Source, experiment: Experiment, bench: Bench) -> Job[Run]:

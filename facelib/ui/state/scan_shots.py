@@ -19,7 +19,7 @@ from facelib.registration.cloud import Surface
 from facelib.registration.register import register, register_placed
 from facelib.registration.result import Registration
 from facelib.settings import Registering, Unit
-from facelib.ui.shots import Shot
+from facelib.ui.state.shots import Shot
 
 REGISTRATION_BYTES = 20_000_000
 

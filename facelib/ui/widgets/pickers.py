@@ -5,10 +5,11 @@ import streamlit as st
 from facelib.errors import FacelibError
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.person import Person
-from facelib.ui import intake, samples
-from facelib.ui.controls import SAMPLES, YOURS, menu, rerun_with, slider, switch
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.state import samples
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets import intake
+from facelib.ui.widgets.controls import SAMPLES, YOURS, menu, rerun_with, slider, switch
 
 FIRST_PERSON, FIRST_PHOTO = "Hazel", "left-25-1"
 

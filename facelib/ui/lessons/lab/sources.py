@@ -14,14 +14,14 @@ from facelib.files.datasets import is_part
 from facelib.files.protocols import Row, read_protocol, rows_among
 from facelib.recognition.views import View
 from facelib.settings import Matching
-from facelib.ui import samples
-from facelib.ui.cells import notice
-from facelib.ui.controls import SAMPLES, YOURS, switch
-from facelib.ui.jobs import once
-from facelib.ui.networks import best_matcher
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.server.jobs import once
+from facelib.ui.server.networks import best_matcher
+from facelib.ui.state import samples
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import notice
+from facelib.ui.widgets.controls import SAMPLES, YOURS, switch
 
 FILES, FOLDER = "A ZIP or protocol", "A folder"
 KEY = "lab-people"

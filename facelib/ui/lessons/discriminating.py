@@ -8,8 +8,8 @@ from facelib.recognition.fisherfaces import MAX_PEOPLE, Fisherfaces
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.settings import Method, Score
-from facelib.ui.jobs import Job, awaited
-from facelib.ui.workspace import workspace
+from facelib.ui.server.jobs import Job, awaited
+from facelib.ui.state.workspace import workspace
 
 
 def learnt(gallery: Gallery) -> Fisherfaces | None:

@@ -12,12 +12,12 @@ from facelib.registration.cloud import Cloud, Surface
 from facelib.registration.register import FIVE_LANDMARKS
 from facelib.registration.snapshot import snapshot
 from facelib.settings import Unit
-from facelib.ui.cells import notice
-from facelib.ui.components import clickable
-from facelib.ui.controls import switch
-from facelib.ui.mending import LANDMARKS
-from facelib.ui.scan_shots import ScanShot
-from facelib.ui.workspace import workspace
+from facelib.ui.lessons.manual_fit import LANDMARKS
+from facelib.ui.state.scan_shots import ScanShot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import notice
+from facelib.ui.widgets.components import clickable
+from facelib.ui.widgets.controls import switch
 
 SIZE = 560
 

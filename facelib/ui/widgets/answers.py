@@ -15,9 +15,9 @@ from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.recognition.naming import Answer, Candidate, Decision, Match, against
 from facelib.settings import Basis, Comparing, Method
-from facelib.ui.cells import Meter, Tile, Tone, aside, notice, pictures, plot, verdict
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import workspace
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets.cells import Meter, Tile, Tone, aside, notice, pictures, plot, verdict
 
 TONES: dict[Answer, Tone] = {Answer.NAMED: "good", Answer.UNSURE: "bad", Answer.NOT_ENROLLED: "plain"}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from facelib.errors import ModelsMissing
 from facelib.landmarks.networks import fetch_models, models_folder, models_present
 from facelib.settings import Matcher
-from facelib.ui.jobs import once
+from facelib.ui.server.jobs import once
 
 
 @once

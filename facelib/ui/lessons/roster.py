@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from facelib.files.collections import tidy_name
-from facelib.ui.cells import Tile, pictures
-from facelib.ui.controls import YOURS, rerun_with
-from facelib.ui.shots import Shot
-from facelib.ui.workspace import Workspace
+from facelib.ui.state.shots import Shot
+from facelib.ui.state.workspace import Workspace
+from facelib.ui.widgets.cells import Tile, pictures
+from facelib.ui.widgets.controls import YOURS, rerun_with
 
 A_PAGE = 18
 

@@ -1,0 +1,1 @@
+"""Helpers that one page alone uses."""

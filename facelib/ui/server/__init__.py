@@ -1,0 +1,1 @@
+"""Plumbing of the Streamlit server: addresses, background jobs, memory and the networks."""
