@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from facelib.cli.enrolling import enrol
 from facelib.cli.evaluating import evaluate
 from facelib.cli.measuring import delight, pose, register
-from facelib.cli.recognising import enrol, fetch, identify, verify
+from facelib.cli.recognising import fetch, identify, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (pose, enrol, identify, verify, register, delight, evaluate, fetch):

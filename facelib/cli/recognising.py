@@ -1,14 +1,13 @@
 """The commands that work with a gallery."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from facelib.cli.report import Report, tracked
+from facelib.cli.report import Report
 from facelib.cli.shared import (
     FaceOption,
     GalleryFile,
@@ -19,61 +18,14 @@ from facelib.cli.shared import (
     each,
     trust,
 )
-from facelib.errors import NoFace, Refused
+from facelib.errors import NoFace
 from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
 if TYPE_CHECKING:
     from facelib.recognition.gallery import Gallery
     from facelib.recognition.naming import Match
 
-SAVED_AT_ONCE = 400
 SLOW_TO_PREPARE = 20
-
-
-def enrol(
-    gallery: GalleryFile,
-    source: Annotated[Path | None, typer.Argument(metavar="[SOURCE]")] = None,
-    matcher: MatcherOption = Matcher.DEFAULT,
-    as_json: Json = False,
-) -> None:
-    """Add a folder or ZIP, with a subfolder of photos and scans for each person, to a gallery file.
-
-    The file also gains whatever it lacks for this version and this network. With no source, that is all.
-    """
-    from facelib.files.collections import read_collection
-    from facelib.recognition import store
-    from facelib.recognition.enrolment import enrol_each
-
-    if not source:
-        typer.echo(f"Sources brought up to date: {store.complete(gallery)}.", err=True)
-        return
-    entries = sorted(read_collection(source), key=lambda entry: entry.person)
-    waiting: list[store.Enrolment] = []
-    owners: dict[str, str] = {}
-    store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
-    with Report(as_json, "person", "files") as report:
-
-        def save() -> None:
-            store.write(gallery, waiting, keep=True)
-            for person, count in Counter(person for person, _ in waiting).items():
-                report.result({"person": person, "files": count}, person, count)
-            waiting.clear()
-
-        for entry, outcome in tracked(enrol_each(entries, Matching(matcher)), len(entries), "Enrolling"):
-            # Saving on the way bounds the memory. A person goes in whole or not at all.
-            if len(waiting) >= SAVED_AT_ONCE and waiting[-1][0] != entry.person:
-                save()
-            if isinstance(outcome, Refused):
-                report.refusal(entry.path, outcome.reason)
-                continue
-            waiting.append((entry.person, outcome))
-            if (owner := owners.setdefault(outcome.digest, entry.person)) != entry.person:
-                report.note(entry.path, f"the same file is also enrolled for {owner}")
-            if not outcome.shows_skin:
-                lacks = ", ".join(entry.scan().missing) or "colour"
-                report.note(entry.path, f"it lacks {lacks}, so its person needs a photo to be recognised")
-        save()
-        store.complete(gallery)
 
 
 def _opened(file: Path, method: str) -> "Gallery":

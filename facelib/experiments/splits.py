@@ -7,11 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from facelib.batch import attempt_each
 from facelib.errors import NoFace, Refused
 from facelib.experiments.bench import Bench
 from facelib.experiments.progress import Progress, each
+from facelib.files.collections import Entry
 from facelib.files.protocols import Row
 from facelib.recognition.enrolment import NAMELESS
+from facelib.recognition.grouping import named
 from facelib.recognition.views import ScanView, View
 from facelib.settings import Experiment, Matching, Split
 
@@ -118,11 +121,27 @@ def needs_splitting(rows: Sequence[Row], experiment: Experiment) -> bool:
     return experiment.split != Split.LISTED or not all(row.role for row in rows)
 
 
+def _named(rows: Sequence[Row], experiment: Experiment, bench: Bench) -> Sequence[Row]:
+    """Where only paths say who is who, the faces choose among their names, as on enrolling."""
+
+    def look(entries: Sequence[Entry]) -> list[View | None]:
+        fitted = attempt_each(lambda entry: bench.view(entry, Matching(experiment.matcher)), entries)
+        return [v if isinstance(v, View) and v.shows_skin and v.fit.trusted else None for _, v in fitted]
+
+    if not any(row.entry.proposals and not row.role for row in rows):
+        return rows
+    entries = {entry.path: entry for entry in named([row.entry for row in rows], look)}
+    return [replace(row, entry=entries[row.entry.path]) for row in rows]
+
+
 def split(
     rows: Sequence[Row], experiment: Experiment, bench: Bench, progress: Progress
 ) -> tuple[list[Row], list[Refused]]:
     """The rows that take part, each with its role, and the files that cannot."""
-    refusals = [Refused(row.entry.path, NAMELESS) for row in rows if not row.entry.person]
+    rows = _named(rows, experiment, bench)
+    refusals = [
+        Refused(row.entry.path, row.entry.problem or NAMELESS) for row in rows if not row.entry.person
+    ]
     names = [row.entry.person for row in rows if row.entry.person]
     people = some_people(names, experiment.gallery, experiment.seed)
     rows = [row for row in rows if row.entry.person in people]

@@ -21,6 +21,8 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """Python inflates bzip2 and LZMA with no regard for the size that was declared."""
 _LISTED = b"PK\x01\x02"
 """What each entry in a ZIP's list of files starts with."""
+_CLUTTER = {"__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "@eadir"}
+_CLUTTER |= {"system volume information", "lost+found"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
@@ -90,4 +92,4 @@ def check_count(name: str, count: int) -> None:
 
 def is_clutter(path: str) -> bool:
     """What operating systems leave behind."""
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.split("/"))
+    return any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in path.split("/"))

@@ -22,7 +22,7 @@ WORKING_SIDE = 2000
 """Larger pictures are reduced to this on their longer side."""
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"}
-PHOTO_SUFFIXES |= {".bmp", ".gif", ".pgm", ".ppm"}
+PHOTO_SUFFIXES |= {".jpe", ".jif", ".mpo", ".hif", ".bmp", ".dib", ".gif", ".pgm", ".ppm", ".pnm"}
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 
 pi_heif.register_heif_opener()
@@ -79,6 +79,17 @@ def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
 def read_photo(source: PhotoSource) -> Photo:
     """The photo at a path. A `Photo` is returned as it is."""
     return source if isinstance(source, Photo) else decode_photo(read_bytes(source), str(source))
+
+
+def is_picture(data: bytes) -> bool:
+    """Whether these bytes start as a picture does, be it whole or not."""
+    try:
+        Image.open(io.BytesIO(data), formats=_FORMATS)
+    except Image.UnidentifiedImageError:
+        return False
+    except (Image.DecompressionBombError, OSError, ValueError):
+        pass
+    return True
 
 
 def decode_photo(data: bytes, name: str) -> Photo:

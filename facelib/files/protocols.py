@@ -12,7 +12,7 @@ from pathlib import Path
 
 from facelib.errors import Refused
 from facelib.files.archives import is_clutter
-from facelib.files.collections import Entry, files_in, label, tidy_name
+from facelib.files.collections import Entry, collect, files_in, label, tidy_name
 from facelib.files.datasets import Conditions, published
 from facelib.files.photos import check_size, read_bytes
 
@@ -132,9 +132,7 @@ def rows_among(files: Sequence[Entry], name: str) -> list[Row]:
         raise Refused(name, f"holds several protocols, such as {protocols[0].path} and {protocols[1].path}")
     if protocols:
         return _confined(protocols[0], files)
-    if not (entries := label(files)):
-        raise Refused(name, "holds no photos or scans")
-    return [Row(entry, "", entry.conditions.group) for entry in entries]
+    return [Row(entry, "", entry.conditions.group) for entry in collect(files, name)]
 
 
 def read_rows(source: str | PathLike[str]) -> list[Row]:

@@ -1,15 +1,11 @@
-"""From labelled files to views that a gallery can take."""
+"""From photos and scans to views that a gallery can take."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from facelib.batch import attempt_each
 from facelib.errors import ModelsMissing, Refused
-from facelib.files.collections import Entry
 from facelib.files.photos import Photo, PhotoSource
 from facelib.files.scans import SCAN_SUFFIXES, Scan, read_scan
 from facelib.matching.faces import Face, find_face
-from facelib.recognition.methods import with_templates
 from facelib.recognition.views import ScanView, View
 from facelib.registration.register import register
 from facelib.settings import Matching, Registering
@@ -43,16 +39,3 @@ def view_of_source(source: PhotoSource | Face | Scan, settings: Matching = Match
     ):
         return view_of_scan(read_scan(source))
     return view_of(find_face(source, settings))
-
-
-def view_of_entry(entry: Entry, settings: Matching = Matching()) -> View:
-    if not entry.person:
-        raise Refused(entry.path, NAMELESS)
-    return view_of_source(entry.scan() if entry.is_scan else entry.photo(), settings)
-
-
-def enrol_each(
-    entries: Iterable[Entry], settings: Matching = Matching()
-) -> Iterator[tuple[Entry, View | Refused]]:
-    """Each entry with its view, or with the reason why it has none."""
-    return attempt_each(lambda entry: with_templates(view_of_entry(entry, settings)), entries)

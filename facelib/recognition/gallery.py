@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, cast
 
-from facelib.errors import FacelibError, Refused
+from facelib.errors import FacelibError
 from facelib.files.collections import read_collection, tidy_name
 from facelib.files.photos import PhotoSource
 from facelib.files.scans import Scan
@@ -16,12 +16,13 @@ from facelib.landmarks.identity import identity_network
 from facelib.matching.faces import Face, find_face, find_faces
 from facelib.recognition import store
 from facelib.recognition.combined import Combined, Findings
-from facelib.recognition.enrolment import enrol_each, view_of_source
+from facelib.recognition.enrolment import view_of_source
 from facelib.recognition.interface import Probe, Recogniser
 from facelib.recognition.methods import AnyMethod, method_class
 from facelib.recognition.naming import Decision, Match, Verdict, ranked
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
+from facelib.recognition.who import place_files
 from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
 LEADERS = 5
@@ -36,13 +37,13 @@ class Gallery:
 
     @classmethod
     def from_folder(cls, source: str | PathLike[str], matching: Matching = Matching()) -> Self:
-        """Enrol a folder or a ZIP with a subfolder for each person. Each unusable file gives a warning."""
+        """Enrol a folder or a ZIP. Each file that is left out, and each doubt about one, gives a warning."""
         enrolments = []
-        for entry, outcome in enrol_each(read_collection(source), matching):
-            if isinstance(outcome, Refused):
-                warnings.warn(str(outcome), stacklevel=2)
-            else:
-                enrolments.append((entry.person, outcome))
+        for placement in place_files(read_collection(source), matching=matching):
+            for remark in filter(None, (placement.reason, *placement.notes)):
+                warnings.warn(f"{placement.entry.path}: {remark}", stacklevel=2)
+            if placement.view:
+                enrolments.append((placement.person, placement.view))
         return cls().adding(enrolments)
 
     @classmethod

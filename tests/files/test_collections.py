@@ -123,5 +123,6 @@ def test_a_zip_in_a_folder_may_hold_a_scan(tmp_path):
     with zipfile.ZipFile(tmp_path / "Ash/export.zip", "w") as archive:
         for path, content in {"x/head.obj": OBJ, "x/head.mtl": MTL, "x/skin.png": picture(9)}.items():
             archive.writestr(path, content)
-    (entry,) = read_collection(tmp_path)
+    entry, letters = read_collection(tmp_path)
+    assert letters.problem
     assert entry.person == "Ash" and entry.is_scan and (entry.scan().colours == 9).all()

@@ -1,0 +1,77 @@
+"""Who has been enrolled so far, in little memory, so that one face under two names is noticed."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from facelib.geometry.mesh import unit
+from facelib.landmarks.identity import identity_network
+from facelib.recognition.calibration import calibration
+from facelib.recognition.combined import CLEAR, Combined
+from facelib.recognition.interface import Probe
+from facelib.recognition.naming import Thresholds
+from facelib.recognition.network.method import Network
+from facelib.recognition.network.space import projected, strictness
+from facelib.recognition.person import Person
+from facelib.recognition.views import View
+
+SKIN_PEOPLE, SKIN_VIEWS = 50, 3
+"""With no network, faces are compared while there are at most so many people, by so many views of each."""
+
+
+class Roster:
+    def __init__(self) -> None:
+        self._network = identity_network()
+        self._spellings: dict[str, str] = {}
+        self._owners: dict[str, dict[int, str]] = defaultdict(dict)
+        self._names: list[str] = []
+        self._embeddings: list[np.ndarray] = []
+        self._views: dict[str, list[View]] = defaultdict(list)
+
+    def add(self, name: str, view: View) -> None:
+        self._spellings.setdefault(name.casefold(), name)
+        self._owners[view.digest].setdefault(_face_key(view), name)
+        if view.shows_skin and self._network:
+            self._names.append(name)
+            self._embeddings.append(self._embedding(view))
+        elif view.shows_skin and len(self._views) <= SKIN_PEOPLE and len(self._views[name]) < SKIN_VIEWS:
+            self._views[name].append(view)
+
+    def spelling(self, name: str) -> str:
+        """The first name that is this one but for capitals."""
+        return self._spellings.get(name.casefold(), name)
+
+    def owner(self, view: View, *, only_face: bool) -> str | None:
+        """Who has this very face of this very file. Another face of a group photo may be someone else's."""
+        owners = self._owners.get(view.digest, {})
+        return owners.get(_face_key(view)) or (next(iter(owners.values()), None) if only_face else None)
+
+    def double(self, name: str, view: View) -> str | None:
+        """Someone of another name whom this face would clearly be taken for."""
+        if not view.shows_skin:
+            return None
+        names, evidence = self._by_network(view) if self._network else self._by_skin(name, view)
+        needed = Thresholds.of(len(names), network=bool(self._network)).name + CLEAR
+        clear = [n for n in np.flatnonzero(evidence >= needed) if names[n] != name]
+        return names[max(clear, key=lambda n: evidence[n])] if clear else None
+
+    def _embedding(self, view: View) -> np.ndarray:
+        assert self._network
+        return projected(unit(Network.template(view)["photo"].sum(0)), self._network)
+
+    def _by_network(self, view: View) -> tuple[list[str], np.ndarray]:
+        """The evidence from the cosine alone, with no allowance for pose."""
+        embedding, (slope, *_, offset) = self._embedding(view), calibration()["evidence"]["network"]
+        cosines = np.reshape(self._embeddings, (-1, len(embedding))) @ embedding
+        return self._names, slope * (1 - strictness(self._network) * (1 - cosines)) + offset
+
+    def _by_skin(self, name: str, view: View) -> tuple[list[str], np.ndarray]:
+        others = [Person(other, tuple(views)) for other, views in self._views.items() if other != name]
+        if not others or len(self._views) > SKIN_PEOPLE:
+            return [], np.zeros(0)
+        return [other.name for other in others], Combined(others).scores(Probe(view.photo, view.fit))
+
+
+def _face_key(view: View) -> int:
+    """Tells apart the faces of one photo."""
+    return hash((view.jpeg, round(view.fit.pose.x), round(view.fit.pose.y)))
