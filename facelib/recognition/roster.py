@@ -15,8 +15,8 @@ from facelib.recognition.network.space import projected, strictness
 from facelib.recognition.person import Person
 from facelib.recognition.views import View
 
-SKIN_PEOPLE, SKIN_VIEWS = 50, 3
-"""With no network, faces are compared while there are at most so many people, by so many views of each."""
+FEW_PEOPLE, FEW_VIEWS = 50, 3
+"""So many views of so many people are kept whole. Beyond that only the network's embeddings are compared."""
 
 
 class Roster:
@@ -34,7 +34,7 @@ class Roster:
         if view.shows_skin and self._network:
             self._names.append(name)
             self._embeddings.append(self._embedding(view))
-        elif view.shows_skin and len(self._views) <= SKIN_PEOPLE and len(self._views[name]) < SKIN_VIEWS:
+        if view.shows_skin and len(self._views) <= FEW_PEOPLE and len(self._views[name]) < FEW_VIEWS:
             self._views[name].append(view)
 
     def spelling(self, name: str) -> str:
@@ -48,10 +48,12 @@ class Roster:
 
     def double(self, name: str, view: View) -> str | None:
         """Someone of another name whom this face would clearly be taken for."""
-        if not view.shows_skin:
+        few = len(self._views) <= FEW_PEOPLE
+        if not (view.shows_skin and (few or self._network)):
             return None
-        names, evidence = self._by_network(view) if self._network else self._by_skin(name, view)
-        needed = Thresholds.of(len(names), network=bool(self._network)).name + CLEAR
+        names, evidence = self._by_views(name, view) if few else self._by_embeddings(view)
+        needed = Thresholds.of(max(len(names), len(self._names)), network=bool(self._network)).name
+        needed += CLEAR if self._network else 2 * CLEAR  # To `skin`, one hard light makes two people alike.
         clear = [n for n in np.flatnonzero(evidence >= needed) if names[n] != name]
         return names[max(clear, key=lambda n: evidence[n])] if clear else None
 
@@ -59,15 +61,16 @@ class Roster:
         assert self._network
         return projected(unit(Network.template(view)["photo"].sum(0)), self._network)
 
-    def _by_network(self, view: View) -> tuple[list[str], np.ndarray]:
-        """The evidence from the cosine alone, with no allowance for pose."""
-        embedding, (slope, *_, offset) = self._embedding(view), calibration()["evidence"]["network"]
-        cosines = np.reshape(self._embeddings, (-1, len(embedding))) @ embedding
-        return self._names, slope * (1 - strictness(self._network) * (1 - cosines)) + offset
+    def _by_embeddings(self, view: View) -> tuple[list[str], np.ndarray]:
+        """The evidence from the cosine alone, less what these people share beyond any strangers."""
+        slope, *_, offset = calibration()["evidence"]["network"]
+        cosines = 1 - strictness(self._network) * (1 - np.array(self._embeddings) @ self._embedding(view))
+        shared = max(np.median(cosines) - calibration()["network"]["strangers"], 0)
+        return self._names, slope * (cosines - shared) + offset
 
-    def _by_skin(self, name: str, view: View) -> tuple[list[str], np.ndarray]:
+    def _by_views(self, name: str, view: View) -> tuple[list[str], np.ndarray]:
         others = [Person(other, tuple(views)) for other, views in self._views.items() if other != name]
-        if not others or len(self._views) > SKIN_PEOPLE:
+        if not others:
             return [], np.zeros(0)
         return [other.name for other in others], Combined(others).scores(Probe(view.photo, view.fit))
 

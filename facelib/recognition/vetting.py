@@ -49,7 +49,7 @@ def _placed(name: str, file: Sighting, n: int, score: float, bounds: Bounds) -> 
     placement = Placement(file.entry, name, file.views[n], file.numbers[n], faces, confirmed=confirmed)
     if faces > 1:
         placement = placement.noting(f"it has several faces, and face {file.numbers[n]} was taken for {name}")
-    if score < bounds.perhaps:
+    if not confirmed:
         placement = placement.noting(f"enrolled as {name}, though no other face of that name confirms it")
     return placement
 

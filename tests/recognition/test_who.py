@@ -15,7 +15,7 @@ from facelib.files.collections import Entry, read_collection
 from facelib.files.photos import Photo, encode_picture, read_photo
 from facelib.files.protocols import read_rows
 from facelib.matching.faces import find_faces
-from facelib.recognition import who
+from facelib.recognition import roster, who
 from facelib.recognition.who import place_faces, place_files
 from facelib.settings import Experiment
 
@@ -128,6 +128,12 @@ def test_a_second_name_is_pointed_out(either, lay_out, monkeypatch):
     assert "enrolled as Oak" in found["Copy/1.jpg"].reason
     assert "same face as Oak" in found["Quercus/1.jpg"].notes[0]
     assert "only in capitals" in found["elm/1.jpg"].notes[0]
+
+
+def test_among_many_people_embeddings_find_a_second_name(sface, lay_out, gallery, monkeypatch):
+    monkeypatch.setattr(roster, "FEW_PEOPLE", 1)
+    found = placed(lay_out({"Quercus/1.jpg": OAK2, "Hazel/1.jpg": HAZEL}), gallery.people)
+    assert "same face as Oak" in found["Quercus/1.jpg"].notes[0] and not found["Hazel/1.jpg"].notes
 
 
 def test_new_photos_are_checked_against_the_gallery(sface, lay_out, gallery):
