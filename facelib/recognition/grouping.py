@@ -68,8 +68,8 @@ def _shows(claim: Claim, files: Sequence[_Open], look: Look) -> Shows:
     numbered = ([(n, entry) for entry in branch] for n, branch in enumerate(_branches(files)))
     sample = list(islice(filter(None, chain(*zip_longest(*numbered))), REFERENCES))
     seen = [(n, view) for (n, _), view in zip(sample, look([entry for _, entry in sample])) if view]
-    if len({n for n, _ in seen}) < 2 and claim is Claim.OPEN and len(others) > 1:
-        return Shows.SEVERAL  # Scans without colour cannot be compared, and only their names tell them apart.
+    if claim is Claim.OPEN and not seen and len(others) > 1 and all(entry.is_scan for entry, _ in files):
+        return Shows.UNCLEAR  # Scans without colour cannot be compared.
     return _judge(claim, [view for _, view in seen], np.array([n for n, _ in seen]))
 
 
