@@ -14,6 +14,7 @@ from facelib.ui.lessons.lab import looking, running
 from facelib.ui.lessons.lab.asking import choose_experiment, values_for
 from facelib.ui.lessons.lab.sources import choose_source
 from facelib.ui.widgets.cells import Try, cell, ending, notice, opening, plot
+from facelib.ui.widgets.downloads import file_name
 
 lab = running.lab()
 opening(
@@ -23,14 +24,16 @@ opening(
     trains, not even as a copy under another name, and no photo is fitted twice.
     """,
 )
+source, experiment = None, None
 with st.container():
     try:
         if source := choose_source():
-            running.buttons(lab, source, choose_experiment(source))
+            running.buttons(lab, source, experiment := choose_experiment(source))
     except FacelibError as error:
         notice(str(error))
 with st.container():  # Always there, so that the bar does not shift what is below.
     running.follow(lab)
+    running.say_if_outdated(lab, source, experiment)
 
 
 def show_rates(run: Run) -> None:
@@ -92,9 +95,7 @@ def show_keeping(run: Run) -> None:
         if pinned is run:
             notice("This run is pinned. Now run another.", good=True)
         elif pinned:
-            changes = {name: (was, run.settings[name]) for name, was in pinned.settings.items()}
-            words = [f"{name} was {was}, and is {now}" for name, (was, now) in changes.items() if was != now]
-            notice(f"Since the pinned run: {'; '.join(words) or 'no setting has changed'}.", good=True)
+            notice(f"Since the pinned run: {'; '.join(lab.changes()) or 'nothing has changed'}.", good=True)
             if pinned.experiment.vary == run.experiment.vary:
                 plot(experiments.curves(run, pinned), key="compared")
                 return
@@ -109,12 +110,13 @@ def show_keeping(run: Run) -> None:
         These files hold names and numbers, but no photos."""
         pinned = None if lab.pinned is run else lab.pinned
         files = {
-            "The report": ("report.html", lambda: report(run, pinned)),
-            "The rates as CSV": ("rates.csv", lambda: as_csv(rates_table(run))),
-            "Every answer as CSV": ("answers.csv", lambda: as_csv(answers_table(run))),
+            "The report": ("report", ".html", lambda: report(run, pinned)),
+            "The rates as CSV": ("rates", ".csv", lambda: as_csv(rates_table(run))),
+            "Every answer as CSV": ("answers", ".csv", lambda: as_csv(answers_table(run))),
         }
         with st.container(horizontal=True):
-            for label, (name, make) in files.items():
+            for label, (kind, suffix, make) in files.items():
+                name = file_name(run.source, run.experiment.vary, kind, suffix=suffix)
                 st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
 
 

@@ -18,7 +18,7 @@ from facelib.experiments.trials import ALL, Level, Setup, Trial
 from facelib.files.protocols import Row
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.methods import AnyMethod
-from facelib.settings import Experiment, Matching
+from facelib.settings import Experiment, Matching, Vary
 
 SYNTHETIC_PEOPLE = (
     "These people are synthetic, so the rates show how the methods behave, not how well they do."
@@ -88,6 +88,15 @@ class Run:
 
     def at(self, level: Level) -> dict[AnyMethod, Point]:
         return {point.method: point for point in self.points if point.level == level}
+
+    @property
+    def misses_without_angle(self) -> int:
+        """Where probes are sorted by angle, how many have no face to tell it by. They count only in `ALL`."""
+        sort, whole = self.factor.sort, next(iter(self.at(ALL).values()), None)
+        if not (sort and whole) or self.experiment.vary == Vary.NOTHING:
+            return 0
+        cases = whole.results.cases
+        return sum(angle is None and not case.view for case, angle in zip(cases, sort(cases)))
 
     @property
     def caveats(self) -> list[str]:

@@ -183,9 +183,15 @@ def describe(run: Run) -> str:
     """Who and what, in a line. It may hold a user's text."""
     results = max((point.results for point in run.points), key=lambda each: len(each.cases))
     training = max(len(person.views) for point in run.points for person in point.gallery.people.values())
+    misses = (
+        f" Test photos with no face found, and so no angle: {run.misses_without_angle}. "
+        "They count as misses in the rate for all photos, and are in none of the rates by angle."
+    )
     return (
         f"From {run.source}: {len(results.people)} people, {len(results.cases)} test photos. "
         f"Training photos a person: {'up to ' * (training > 1)}{training}. Seed {run.experiment.seed}."
+        + misses
+        * bool(run.misses_without_angle)
     )
 
 

@@ -21,10 +21,11 @@ from facelib.experiments.splits import split
 from facelib.experiments.study import Study
 from facelib.experiments.sweep import sweep
 from facelib.experiments.table1 import TESTS, as_table1
-from facelib.figures.experiments import curves
+from facelib.figures.experiments import curves, describe
 from facelib.figures.mistakes import behind
 from facelib.figures.report import report
 from facelib.files.collections import Entry
+from facelib.files.datasets import Conditions
 from facelib.files.photos import encode_picture
 from facelib.files.protocols import Row, read_rows
 from facelib.recognition.by_synthesis import simplified
@@ -169,6 +170,22 @@ def test_a_photo_with_no_face_is_a_miss_that_can_be_looked_at():
     point = done.at("all")[Method.SYNTHESIS]
     assert point.rate.value == pytest.approx(200 / 3)
     assert behind(point, int(point.results.hits.argmin()))[0].picture[160, 160, 0] == 128
+
+
+@pytest.mark.parametrize("vary", [Vary.TRAINING, Vary.GALLERY, Vary.NOISE, Vary.POSE_ERROR, Vary.BASIS])
+def test_a_photo_with_no_face_is_a_miss_at_every_level(vary):
+    for point in run([*THREE_EACH, row("Oak", BLANK)], vary=vary, training=2).points:
+        (blank,) = (i for i, case in enumerate(point.results.cases) if case.name == "Oak/made.jpg")
+        assert not point.results.hits[blank] and point.rate.value < 67
+
+
+@pytest.mark.parametrize("vary", [Vary.SLANT, Vary.LIGHT])
+def test_a_miss_counts_at_its_known_angle_and_is_owned_up_to_without_one(vary):
+    blank = row("Oak", BLANK)
+    assert "no angle" in describe(run([*THREE_EACH, blank], vary=vary, training=2))
+    posed = Row(replace(blank.entry, conditions=Conditions(slant=90, tilt=0, light_left=180)), "")
+    done = run([*THREE_EACH, posed], vary=vary, training=2)
+    assert done.at(done.levels[-1])[Method.SYNTHESIS].rate.value == 0 and "no angle" not in describe(done)
 
 
 def test_no_photo_is_fitted_twice(monkeypatch):

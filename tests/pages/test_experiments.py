@@ -93,3 +93,22 @@ def test_someone_with_no_test_photo_has_no_row_among_the_similarities(student):
     choose(student.enrol(PHOTOS | {"Cy_1.jpg": "Hazel/train-01"}).open("experiments"), sources.KEY, "Yours")
     matrix = charts.similarity(finished(student.press("Run")).points[0].results).data[0]
     assert (matrix.x, matrix.y) == (("Ada", "Bob", "Cy"), ("Ada", "Bob"))
+
+
+def test_files_outlast_a_visit_to_another_page(student):
+    before = finished(choose(student, sources.KEY, sources.FILES).send(PHOTOS).press("Run"))
+    student.open("face_model").open("experiments")
+    assert "Still here: 6 files" in student.html and "earlier run" not in student.html
+    again = finished(student.press("Run"))
+    assert again is not before and again.source == "6 files"
+    assert "earlier run" in student.press("Remove these files").html and "Still here" not in student.html
+
+
+def test_results_are_outdated_once_the_photos_change(student):
+    choose(student.enrol(PHOTOS).open("experiments"), sources.KEY, "Yours")
+    finished(student.press("Run"))
+    assert "earlier run" not in student.press("Pin this run").html
+    student.enrol({"Cy_1.jpg": "Hazel/train-01"}).open("experiments")
+    assert f"earlier run: {running.PHOTOS_CHANGED}" in student.html
+    finished(student.press("Run"))
+    assert "earlier run" not in student.html and f"pinned run: {running.PHOTOS_CHANGED}" in student.html

@@ -1,6 +1,8 @@
 """One visitor's runs: the one under way, the last, and the pinned."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -15,6 +17,8 @@ from facelib.ui.lessons.lab.sources import Source, sample_source
 from facelib.ui.server.jobs import Job, awaited, once
 from facelib.ui.widgets.cells import notice
 from facelib.ui.widgets.controls import SAMPLES
+
+PHOTOS_CHANGED = "the photos, or their names or fits, have changed"
 
 
 def _job(source: Source, experiment: Experiment, bench: Bench) -> Job[Run]:
@@ -31,6 +35,12 @@ def opening_run(matcher: Matcher) -> Job[Run]:
     return _job(sample_source(), replace(OPENING, matcher=matcher), Bench())
 
 
+class Question(NamedTuple):
+    content: Hashable
+    """Of the source."""
+    experiment: Experiment
+
+
 @dataclass(eq=False)
 class Lab:
     bench: Bench = field(default_factory=Bench)
@@ -39,7 +49,9 @@ class Lab:
     """Whether other visitors may be waiting for the same job."""
     run: Run | None = None
     pinned: Run | None = None
-    asked: tuple[str, Experiment] | None = None
+    asked: Question | None = None
+    questions: dict[Run, Question | None] = field(default_factory=dict)
+    """What the last run and the pinned one answer."""
     due: bool = True
     """Whether to start a run as soon as the controls have been read."""
     count: int = 0
@@ -54,7 +66,7 @@ class Lab:
         self.stop()
         self.shared = source.synthetic and experiment == replace(OPENING, matcher=experiment.matcher)
         self.job = opening_run(experiment.matcher) if self.shared else _job(source, experiment, self.bench)
-        self.asked = source.title, experiment
+        self.asked = Question(source.content, experiment)
 
     def ask_table1(self, experiment: Experiment) -> None:
         st.session_state.update(values_for(replace(as_table1(experiment), gallery=0, tests=0)))
@@ -62,6 +74,19 @@ class Lab:
 
     def pin(self, run: Run | None) -> None:
         self.pinned = run
+
+    def finish(self, run: Run) -> None:
+        self.questions = {each: asked for each, asked in self.questions.items() if each is self.pinned}
+        self.questions[run] = self.asked
+        self.job, self.run, self.count = None, run, self.count + 1
+
+    def changes(self) -> list[str]:
+        """How the last run differs from the pinned one, in words."""
+        assert self.run and self.pinned
+        pairs = {name: (was, self.run.settings[name]) for name, was in self.pinned.settings.items()}
+        words = [f"{name} was {was}, and is {now}" for name, (was, now) in pairs.items() if was != now]
+        then, now = self.questions[self.pinned], self.questions[self.run]
+        return [PHOTOS_CHANGED] * bool(then and now and then.content != now.content) + words
 
 
 def lab() -> Lab:
@@ -80,8 +105,17 @@ def buttons(mine: Lab, source: Source, experiment: Experiment) -> None:
             mine.start(source, experiment)
         words = "Tests A, B and C on everyone, with 1, 3, 7, 9 and 10 training photos."
         st.button("The paper's Table 1", on_click=mine.ask_table1, args=(experiment,), help=words)
-        if mine.run and mine.asked != (source.title, experiment):
-            st.caption("The results below are from an earlier run. Press Run for these settings.")
+
+
+def say_if_outdated(mine: Lab, source: Source | None, experiment: Experiment | None) -> None:
+    """Results are current only for the very photos and settings that are chosen above them."""
+    if not (mine.run and (answered := mine.questions[mine.run])):
+        return
+    same_photos = source and source.content == answered.content
+    if not same_photos or experiment != answered.experiment:
+        why = "the settings have changed" if same_photos else PHOTOS_CHANGED
+        advice = " Press Run." if source and not mine.job else ""
+        notice(f"The results below are from an earlier run: {why}.{advice}")
 
 
 def follow(mine: Lab) -> None:
@@ -99,6 +133,6 @@ def follow(mine: Lab) -> None:
         notice(str(error))
         return
     if run:
-        mine.job, mine.run, mine.count = None, run, mine.count + 1
+        mine.finish(run)
     else:
         button.button("Stop", on_click=mine.stop, icon=":material/stop:", width="stretch")
