@@ -28,7 +28,7 @@ from facelib.ui.widgets.controls import angle, player, slider, sliders, toggles
 from facelib.ui.widgets.pickers import choose_shot
 
 opening("Delighting", "A photo is skin times light. The head's shape lets us find the light and take it off.")
-shot = choose_shot(key="lit-photo", first="lit-left-1")
+shot = choose_shot(key="lit-photo", first="lit-left-1", many=True)
 if not (fitted := probe_of(shot)):
     st.stop()
 probe, remember = fitted, workspace().remember
@@ -94,7 +94,7 @@ def rounds() -> None:
     sliders(Delighting, "iterations", order="Order of the harmonics")
     settings = toggles(Delighting, colour="Coloured light", shadows="Cast shadows", symmetry="Symmetry")
     plain = Delighting(plain=True, colour=False, order=settings.order, iterations=settings.iterations)
-    with player("Round", settings.iterations, key=f"round-{settings.iterations}") as step:
+    with player("Round", settings.iterations, key="round") as step:
         ours, theirs = stages("Ours", delit(settings), step), stages("The paper's", delit(plain), step)
         with st.columns([1, 12, 1])[1]:
             pictures([*ours, *theirs], across=4)
@@ -124,7 +124,9 @@ def lamp() -> None:
 
 sitter = choose_sitter(shot, probe)
 if sitter.synthetic and not shot.synthetic:
-    notice("No one is enrolled yet, so the next three parts borrow a sample person.", good=True)
+    notice(
+        "This person is not enrolled and has no other photo, so the next parts borrow a sample.", good=True
+    )
 
 
 @cell("Back to the enrolment light")

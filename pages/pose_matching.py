@@ -16,8 +16,7 @@ from facelib.ui.lessons.manual_fit import mend
 from facelib.ui.lessons.turntable import turntable
 from facelib.ui.server.networks import why_missing
 from facelib.ui.state.workspace import workspace
-from facelib.ui.widgets.answers import probe_of
-from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot
+from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.widgets.controls import current, player, sliders, switch
 from facelib.ui.widgets.pickers import choose_shot
 
@@ -32,8 +31,11 @@ opening(
     """,
 )
 shot = choose_shot()
-if not (probe := probe_of(shot)):
+if not shot.fit:
+    verdict("No face", f"{shot.name}: {shot.problem}. If there is one, click three or more of its points.")
+    mend(shot)
     st.stop()
+probe = workspace().probe(shot)
 photo, fit_in_use, remember = probe.photo, probe.fit, workspace().remember
 pose = fit_in_use.pose
 if shot.in_group and shot.view:
@@ -177,7 +179,7 @@ def iterations() -> None:
         )
     )
     last = len(fit.history) - 1
-    with player("Iteration", last, key=f"iteration-{shot.key}-{last}") as step:
+    with player("Iteration", last, key="iteration") as step:
         picture, chart = st.columns([2, 3], gap="large")
         with picture:
             pictures([Tile(with_fit(frame, fit.at(step), [Part.EDGE, Part.COLOUR]), f"Iteration {step}")])
@@ -191,7 +193,7 @@ def by_hand() -> None:
     One point drags the head, and several turn it."""
     if fit_in_use.doubt:
         notice(f"This fit is doubtful: {fit_in_use.doubt}.")
-    mend(shot, fit_in_use)
+    mend(shot)
 
 
 ending(

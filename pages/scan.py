@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
 import streamlit as st
 
@@ -19,6 +20,7 @@ from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures, plot, verdict
 from facelib.ui.widgets.components import viewer
 from facelib.ui.widgets.controls import angle, current, menu, player, slider, sliders, switch, toggle
+from facelib.ui.widgets.downloads import file_name
 from facelib.ui.widgets.scan_pickers import choose_scan, scanned_people
 
 FULL_ERROR_MM, FULL_VARIATION_MM = 3, 6
@@ -97,7 +99,7 @@ def icp() -> None:
     settings = replace(current(Registering), kernel=Kernel(kernel))
     trial = remember((cloud, knock, settings), lambda: run_trial(cloud, knock, settings))
     face = remember(("face", cloud), lambda: registrations.face_of(cloud))
-    with player("Iteration", trial.last, key=f"icp-{trial.last}") as step:
+    with player("Iteration", trial.last, key="iteration-icp") as step:
         both, chart = st.columns([5, 3], gap="medium")
         with both:
             pictures(
@@ -153,7 +155,7 @@ def errors() -> None:
         st.download_button(
             "Download the registered mesh",
             partial(registration.to_bytes, suffix),
-            f"registered{suffix}",
+            file_name(shot.person, PurePosixPath(shot.name).stem, "registered", suffix=suffix),
             on_click="ignore",
             type="primary",
             icon=":material/download:",

@@ -15,6 +15,7 @@ from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, pictures
 from facelib.ui.widgets.components import viewer
 from facelib.ui.widgets.controls import angle, reset_button, slider, switch, toggle
+from facelib.ui.widgets.downloads import file_name
 from facelib.ui.widgets.pickers import choose_person
 
 MOST_PHOTOS = 10
@@ -64,7 +65,7 @@ def solid() -> None:
         st.download_button(
             "Download as GLB",
             lambda: to_glb(mesh, texture / 255),
-            "head.glb",
+            file_name(person.name, "head", suffix=".glb"),
             "model/gltf-binary",
             on_click="ignore",
             icon=":material/download:",

@@ -75,8 +75,8 @@ def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) ->
     with st.container(key="news"):  # Always there, so that news does not restart the page's 3D views.
         _news()
         usable = _identity_news(page.title)
-        follow_scroll()
         tour.guide(page.url_path or "start")
+        follow_scroll()
     if not usable:
         return
     warm_up(best_matcher())

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets import links
-from facelib.ui.widgets.controls import set_scene
+from facelib.ui.widgets.controls import scroll_to, set_scene
 
 
 class Stop(NamedTuple):
@@ -94,16 +95,28 @@ def go_to(number: int) -> None:
     st.switch_page(f"pages/{stop.page}.py")
 
 
+def _offer_automatic_fits() -> None:
+    """The stops' words are about the samples as they come."""
+    corrected = workspace().corrected_samples
+    if any(shot.by_hand for shot in corrected.values()):
+        st.markdown(":orange-badge[Samples changed by hand]", width="content")
+        st.button("Undo my changes", on_click=corrected.clear, help="The tour expects the automatic fits.")
+
+
 def guide(page: str) -> None:
     """While a tour is on, a bar at the foot of the window with the stop's words and the way on."""
+    arriving = "tour" in st.session_state["asked"]
     links.link("tour", 0, links.between(0, len(STOPS)))
     if not (number := st.session_state.get("tour", 0)):
         return
     stop = STOPS[number - 1]
     here = stop.page == page
+    if arriving and here:
+        scroll_to(stop.cell)
     with st.container(key="tour-bar", horizontal=True, vertical_alignment="center"):
         words = stop.words if here else "The tour waits while you look around."
         st.markdown(f":blue-badge[{number} of {len(STOPS)}] {words}", width="stretch")
+        _offer_automatic_fits()
         if st.button("Back", disabled=number == 1):
             go_to(number - 1)
         if (number < len(STOPS) or not here) and st.button("Next" if here else "Resume", type="primary"):

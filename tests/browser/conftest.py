@@ -29,12 +29,19 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+def served_gallery():
+    """A module may give a gallery file to start the app with."""
+
+
+@pytest.fixture(scope="module")
+def server(browser, served_gallery, tmp_path_factory):
     """The app's address. It starts in an empty folder, so its settings must come from beside `app.py`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", APP / "app.py", f"--server.port={port}"]
     environment = {name: value for name, value in os.environ.items() if name != "FACELIB_GALLERY"}
+    if served_gallery:
+        environment["FACELIB_GALLERY"] = str(served_gallery)
     process = subprocess.Popen(
         [*command, "--server.headless=true"], cwd=tmp_path_factory.mktemp("cwd"), env=environment
     )

@@ -116,6 +116,7 @@ def test_start_answers_and_synthesis_gives_a_3d_head(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as GLB").click()
     assert download.value.path().read_bytes().startswith(b"glTF")
+    assert download.value.suggested_filename == "Hazel-head.glb"
 
 
 def test_a_scan_is_uploaded_corrected_with_a_click_and_downloaded(page):
@@ -139,6 +140,7 @@ def test_a_scan_is_uploaded_corrected_with_a_click_and_downloaded(page):
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the registered mesh").click()
+    assert download.value.suggested_filename == "plaster-registered.ply"
     nose = decode_scan(download.value.path().read_bytes(), "head.ply").vertices[head().landmarks["nose_tip"]]
     truth = json.loads((SAMPLES / "scans.json").read_text())["Alder/plaster.stl"]
     assert np.linalg.norm(nose - truth["landmarks"]["nose_tip"]) * truth["mm_per_unit"] < 8

@@ -26,6 +26,9 @@ class Visitor:
     def html(self):
         return "\n".join(element.proto.body for element in self.app.get("html"))
 
+    def components(self, name):
+        return [each for each in self.app.get("bidi_component") if each.proto.component_name.endswith(name)]
+
     def run(self):
         self.app.run()
         assert not self.app.exception

@@ -36,7 +36,7 @@ def test_upload_opens_with_an_example_that_is_not_enrolled(visitor):
 
 def test_face_model_turns_and_bends(visitor):
     def solids():
-        return [element.proto.json for element in visitor.app.get("bidi_component")]
+        return [each.proto.json for each in visitor.components("viewer")]
 
     flat, (bent, turned) = pictures(visitor.open("face_model")), solids()
     visitor.app.slider(key="trait-old").set_value(1.0)

@@ -16,6 +16,10 @@ def picture(visitor, title):
     return re.search(f'src="([^"]+)" alt="{title}', visitor.html)[1]
 
 
+def whose(visitor):
+    return next(box for box in visitor.app.selectbox if "Whose" in box.label)
+
+
 def chart(visitor, key):
     return json.loads(next(c for c in visitor.app.get("plotly_chart") if key in c.proto.id).proto.spec)
 
@@ -33,7 +37,7 @@ def test_delighting_finds_the_lamp_and_brings_the_photos_together(visitor):
     visitor.app.toggle(key="delighting-symmetry").set_value(False)
     assert picture(visitor.run(), "With cast shadows") != shadowed
     assert picture(visitor, "albedo after") != albedo
-    visitor.app.slider(key="round-3").set_value(0)
+    visitor.app.slider(key="round").set_value(0)
     assert "no light is known yet" in visitor.run().html
 
 
@@ -47,7 +51,8 @@ def test_delighting_works_on_an_upload_and_says_what_more_it_needs(visitor):
 def test_a_person_known_by_a_bare_scan_has_no_enrolment_light(visitor):
     visitor.enrol({"al.stl": (SAMPLES / "scans/Alder/plaster.stl").read_bytes()})
     visitor.open("delighting").send({"me.jpg": "Alder/lit-right-1"})
-    assert "known by shape alone" in visitor.html and "needs two photos" in visitor.html
+    whose(visitor).select("al")
+    assert "known by shape alone" in visitor.run().html and "needs two photos" in visitor.html
 
 
 def test_a_true_claim_is_accepted_and_the_threshold_trades_one_error_for_the_other(visitor):
@@ -79,4 +84,20 @@ def test_fisherfaces_ask_for_a_second_person_and_then_work_with_two(visitor):
 
 def test_delighting_guesses_whose_an_unnamed_photo_is(visitor):
     visitor.enrol(ADA | {"bob_1.jpg": "Oak/train-01"}).open("delighting").send({"who.jpg": "Oak/front-1"})
-    assert next(box for box in visitor.app.selectbox if "Whose" in box.label).value == "bob"
+    assert whose(visitor).value == "bob"
+
+
+def test_delighting_does_not_take_a_stranger_for_the_one_enrolled_person(visitor):
+    visitor.enrol(ADA).open("delighting").send({"who.jpg": "Oak/front-1"})
+    assert whose(visitor).value == "" and "borrow a sample" in visitor.html
+    assert "Your photos" not in [each.value for each in visitor.app.subheader]
+
+
+def test_photos_of_one_person_dropped_on_delighting_are_compared_and_a_strangers_is_not(visitor):
+    photos = ("Oak/front-1", "Hazel/lit-left-1", "Hazel/lit-right-1", "Hazel/front-1")
+    visitor.open("delighting").send({f"{number}.jpg": photo for number, photo in enumerate(photos)})
+    same = visitor.app.multiselect[0]
+    assert [visitor.workspace.photos[key].name for key in same.value] == ["1.jpg", "2.jpg"]
+    assert "Your photos" in [each.value for each in visitor.app.subheader] and "Albedo 3" in visitor.html
+    same.set_value([])
+    assert "borrow a sample" in visitor.run().html

@@ -1,5 +1,7 @@
 """Settings in the address, things to try, and the tour."""
 
+from dataclasses import replace
+
 import pytest
 
 from facelib.ui.tour import STOPS
@@ -62,7 +64,7 @@ def test_each_thing_to_try_sets_controls_of_its_page(visitor, page, finished_job
 
 
 def test_the_tour_has_a_stop_in_every_lesson_and_can_be_left(visitor):
-    assert tuple(stop.page for stop in STOPS) == LESSONS
+    assert tuple(stop.page for stop in STOPS) == (*LESSONS[:-1], "network", "skin", "network")
     visitor.open("start").press("Take the five-minute tour")
     assert address(visitor) == {"tour": "1", "photo": "left-50-1"}
     assert address(visitor.press("End the tour")) == {"photo": "left-50-1"}
@@ -71,3 +73,41 @@ def test_the_tour_has_a_stop_in_every_lesson_and_can_be_left(visitor):
 def test_a_thing_to_try_says_what_to_look_for_and_leaves_nothing_of_the_last(visitor, finished_jobs):
     visitor.open("fisherfaces").press("Open the door").press("Do without 3D")
     assert address(visitor) == {"judge": "eigenfaces"} and "two heaps" in visitor.app.toast[0].value
+
+
+def test_a_link_keeps_the_iteration_and_the_tab(visit, finished_jobs):
+    teacher = visit().open("delighting")
+    teacher.app.slider(key="round").set_value(1)
+    assert address(teacher.run()) == {"round": "1"}
+    assert "albedo after round 1" in follow(visit(), "delighting", {"round": "1"}).html
+    student = follow(visit(), "face_model", {"tab": "Identity"})
+    assert student.app.session_state["tab"] == "Identity" and address(student) == {"tab": "Identity"}
+
+
+def test_the_address_says_whether_the_samples_are_shown(visitor):
+    visitor.enrol({"ada_1.jpg": "Hazel/train-01"}).open("start")
+    visitor.app.button_group(key="photos").set_value("Samples")
+    visitor.run().app.selectbox(key="sample").select("Oak")
+    assert address(visitor.run()) == {"photos": "Samples", "people": "Samples", "sample": "Oak"}
+    visitor.app.button_group(key="photos").set_value("Yours")
+    assert not address(visitor.run())
+
+
+def test_after_the_tour_an_own_photo_meets_the_visitors_own_people(visitor):
+    def tour():
+        return visitor.open("start").press("Take the five-minute tour").press("End the tour")
+
+    visitor.enrol({"Ada_1.jpg": "Hazel/train-01", "Bob_1.jpg": "Oak/train-01"})
+    assert "<strong>Ada</strong>" in tour().send({"who.jpg": "Hazel/front-1"}).html
+    tour().open("upload").send({"who.jpg": "Oak/front-1"}, uploader=1).press("See how it decided")
+    assert "<strong>Bob</strong>" in visitor.html and visitor.app.title[0].value != "Upload"
+
+
+def test_the_tour_says_that_a_sample_was_changed_and_can_undo_it(visitor):
+    space = visitor.workspace
+    shot = space.sample("Hazel", "left-50-1")
+    space.put(shot, shot.corrected(shot.fit.moved(replace(shot.fit.pose, slant=0))))
+    visitor.open("start").press("Take the five-minute tour")
+    assert "the fit that you made by hand" in visitor.html and "turned by 0°" in visitor.html
+    visitor.press("Undo my changes")
+    assert "by hand" not in visitor.html and f"turned by {abs(shot.fit.pose.slant):.0f}°" in visitor.html

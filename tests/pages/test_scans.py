@@ -60,7 +60,7 @@ def test_the_page_opens_on_a_sample_worked_through(visitor):
     rigid, warped, dense = numbers(visitor, "on the face")
     assert rigid > warped > dense
     assert all(words in html for words in ("Within a person", "Between people", "50% of the way"))
-    assert len(visitor.app.get("bidi_component")) == 3  # Two 3D views and the picture to click on.
+    assert (len(visitor.components("viewer")), len(visitor.components("clickable"))) == (2, 1)
 
     visitor.app.button_group(key="scan-kernel").set_value("squared")
     visitor.app.button_group(key="solid").set_value("With the scan")

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
-import streamlit as st
 
 from facelib.geometry.mesh import Mesh
 from facelib.model.deformation import BASES, deformation_modes
 from facelib.model.head import blend, head
-from facelib.ui.widgets.controls import menu, reset_button, slider
+from facelib.ui.widgets.controls import menu, reset_button, slider, tabs
 
 WAVES = {
     ("x", 2, 1, 1): "Wide jaw, narrow brow",
@@ -31,7 +30,7 @@ def _sliders(labels: Mapping[str, str], limit: float) -> np.ndarray:
 
 
 def choose_shape() -> Mesh:
-    deformation, identity, expression = st.tabs(["Deformation", "Identity", "Expression"])
+    deformation, identity, expression = tabs(["Deformation", "Identity", "Expression"], key="tab")
     waves = {"xi-{}{}{}{}".format(*basis): f"ξ: {label.lower()}" for basis, label in WAVES.items()}
     traits = {f"trait-{name}": label for name, label in TRAITS.items()}
     modes = {f"mode-{i}": f"Mode {i} (standard deviations)" for i in range(1, MODES_SHOWN + 1)}

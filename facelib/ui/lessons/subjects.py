@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import streamlit as st
+
 from facelib.errors import FacelibError
+from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
 from facelib.recognition.person import Person
 from facelib.recognition.views import ScanView, View
@@ -14,6 +17,8 @@ from facelib.ui.widgets.pickers import FIRST_PERSON
 from facelib.ui.widgets.scan_pickers import scanned_people
 
 THREE_LIGHTS = ("front-1", "lit-left-1", "lit-right-1")
+MOST_UNNAMED = 8
+"""So many of the latest photos without a name are searched for the same person."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Sitter:
 
     def probes(self) -> list[Probe]:
         if len(self.photos) < 2:
-            raise FacelibError(f"This needs two photos of {self.name}. Add another on the Upload page.")
+            raise FacelibError(f"This needs two photos of {self.name}. Drop another on this page.")
         return [Probe(view.photo, view.fit) for view in self.photos]
 
     def enrolment(self) -> Probe:
@@ -47,23 +52,70 @@ def _sample(name: str) -> Sitter:
     return Sitter(space.sample_person(name, samples.FIRST_PHOTOS), tuple(filter(None, views)), True)
 
 
-def _guess(shot: Shot, probe: Probe) -> str:
+def _who(gallery: Gallery, probe: Probe) -> str:
+    """The name that the one decision gives, if it gives any."""
+    if not any(person.shows_skin for person in gallery.people.values()):
+        return ""
+    return gallery.decide(probe).person or ""
+
+
+def _choose_name(shot: Shot, probe: Probe) -> str:
+    """Empty for someone who has no name here."""
     gallery = workspace().gallery
-    if shot.person in gallery.people or not any(each.shows_skin for each in gallery.people.values()):
-        return shot.person
-    return gallery.decide(probe).leaders[0].person
+    guess = shot.person or _who(gallery, probe)
+    if not gallery.people:
+        return guess
+    return menu(
+        "Whose photo is it?",
+        list(dict.fromkeys(["", *gallery.people, guess])),
+        key=f"sitter-{shot.key}-{guess}",
+        default=guess,
+        words=lambda name: name or "Someone who is not enrolled",
+    )
+
+
+def _other_photos(shot: Shot, name: str) -> list[View]:
+    """Those under this name, and the unnamed ones that the one decision, or the visitor, gives to it."""
+    space, label = workspace(), name or shot.key
+    others = [each for each in space.photos.values() if each.view and each.digest != shot.digest]
+    named = [each for each in others if name and each.person == name]
+    unnamed = {each.key: each for each in [each for each in others if not each.person][-MOST_UNNAMED:]}
+
+    def recognised() -> list[str]:
+        gallery = space.gallery
+        if shot.view and label not in gallery.people:
+            gallery = gallery.adding([(label, shot.view)])
+        return [key for key, each in unnamed.items() if _who(gallery, space.probe(each)) == label]
+
+    chosen: list[str] = []
+    if unnamed:
+        fits = tuple(each.fit for each in (shot, *unnamed.values()))
+        found = space.remember(("same person", space.gallery, label, fits), recognised)
+        titles = {key: f"{number}. {each.title}" for number, (key, each) in enumerate(unnamed.items(), 1)}
+        chosen = st.multiselect(
+            "Unnamed photos of the same person",
+            list(unnamed),
+            found,
+            format_func=titles.__getitem__,
+            key=f"same-{shot.key}-{label}-{found}",
+            help="Those that facelib recognises as this person are chosen already.",
+        )
+    return [each.view for each in (*(unnamed[key] for key in chosen), *named) if each.view]
 
 
 def choose_sitter(shot: Shot, probe: Probe) -> Sitter:
-    """Whom the shot shows. A visitor says so for their own photo, and with no one enrolled gets a sample."""
-    space = workspace()
-    if shot.synthetic or not space.gallery.people:
+    """Whom the shot shows. For someone who is not enrolled and has no other photo, a sample stands in."""
+    if shot.synthetic or not shot.view:
         return _sample(shot.person if shot.synthetic else FIRST_PERSON)
-    names = list(space.gallery.people)
-    name = menu("Whose photo is it?", names, key=f"sitter-{shot.key}", default=_guess(shot, probe))
-    others = [each for each in space.photos.values() if each.person == name and each is not shot]
-    views = [each.view for each in (shot, *others) if each.view]
-    return Sitter(space.gallery.people[name], tuple(views[: len(THREE_LIGHTS)]), False)
+    space, name = workspace(), _choose_name(shot, probe)
+    photos = (shot.view, *_other_photos(shot, name))[: len(THREE_LIGHTS)]
+    if name in space.gallery.people:
+        return Sitter(space.gallery.people[name], photos, False)
+    if len(photos) == 1:
+        return _sample(FIRST_PERSON)
+    # With nothing enrolled, another of their photos plays the part of the enrolled one.
+    person = space.remember(("sitter", name, photos), lambda: Person(name or "this person", photos[::-1]))
+    return Sitter(person, photos, False)
 
 
 def shapes(sitter: Sitter) -> dict[str, Person]:

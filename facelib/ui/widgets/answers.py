@@ -26,7 +26,7 @@ def probe_of(shot: Shot) -> Probe | None:
     """The shot ready for recognition. If it has no face, the page says so and there is no probe."""
     if shot.fit:
         return workspace().probe(shot)
-    verdict("No face", f"{shot.name}: {shot.problem}. Try another photo.")
+    verdict("No face", f"{shot.name}: {shot.problem}. If there is one, fit it by hand on Pose matching.")
     pictures([Tile(shot.thumbnail)], across=4)
     return None
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by another visitor's thread.
 import plotly.graph_objects as go
 import streamlit as st
 

@@ -82,8 +82,6 @@ def labelled_faces(
 
 
 def follow_scroll() -> None:
-    """Scroll to the cell that a button has asked for, if one has."""
-    if wanted := st.session_state.pop("scroll", None):
-        cell, turn = wanted
-        target = f".st-key-cell-{cell}" if cell else "[data-testid=stMainBlockContainer]"
-        _script("scroll")(key="scroller", data={"target": target, "turn": turn})
+    """Scroll to the cell that a link or a button asks for, and keep the cell in use in the address."""
+    cell, turn = st.session_state.pop("scroll", ("", None))
+    _script("scroll")(key="scroller", data={"cell": cell, "turn": turn})

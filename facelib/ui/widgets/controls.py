@@ -10,6 +10,7 @@ from dataclasses import fields
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitAPIException
 
 from facelib.ui.widgets import links
@@ -18,6 +19,8 @@ T = TypeVar("T")
 FRAME_SECONDS = 0.25
 LAST_SEED = 999_999
 YOURS, SAMPLES = "Yours", "Samples"
+WHOSE = ("photos", "people", "scans")
+"""The keys of the switches between a visitor's own and the samples."""
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -59,6 +62,18 @@ def switch(
     """One of a few options, side by side. They are read as Markdown, so never offer a user's text."""
     _choose(key, options, default, linked)
     return st.segmented_control(label, options, required=True, wrap=True, **_kept(key), **look)
+
+
+def yours(label: str, *, key: str, **look: Any) -> bool:
+    """Whether a visitor wants their own or the samples. The address says so if it is the samples."""
+    choice = switch(label, [YOURS, SAMPLES], key=key, linked=False, **look)
+    links.show(key, choice, YOURS)
+    return choice == YOURS
+
+
+def tabs(labels: Sequence[str], *, key: str) -> Sequence[DeltaGenerator]:
+    links.link(key, labels[0], links.one_of(labels))
+    return st.tabs(labels, key=key, on_change="rerun")
 
 
 def several(label: str, options: Sequence[T], default: Sequence[T], *, key: str, **look: Any) -> list[T]:
@@ -131,11 +146,16 @@ def rerun_with(values: Mapping[str, object]) -> NoReturn:
     st.rerun()
 
 
+def scroll_to(cell: str) -> None:
+    """Ask for a cell, by the name of its function, or with no name for the top of the page."""
+    st.session_state["scroll"] = cell, time.time()
+
+
 def set_scene(values: Mapping[str, object], cell: str = "", *, next_page: bool = False) -> None:
     """Go to the samples, with these values in the controls and defaults in the rest, and show one `cell`."""
     links.ask(values, next_page=next_page)
-    st.session_state["next-values"] = dict.fromkeys(("photos", "people", "scans"), SAMPLES)
-    st.session_state["scroll"] = cell, time.time()
+    st.session_state["next-values"] = dict.fromkeys(WHOSE, SAMPLES)
+    scroll_to(cell)
 
 
 def prepare_controls(page: str) -> None:
@@ -144,6 +164,9 @@ def prepare_controls(page: str) -> None:
     if state.get("last-page") != page:
         # A control that two pages share would show its default for one run, unless it is set afresh.
         state.update({key: state[key] for key in state.get("kept-keys", ()) if key in state})
+        # A link is a lesson on the samples, whoever is in the gallery that the visit starts with.
+        by_link = "asked" not in state and bool(st.query_params)
+        state.update({key: SAMPLES for key in WHOSE if by_link or st.query_params.get(key) == SAMPLES})
         state["last-page"] = page
         links.arrive()
     state.update(state.pop("next-values", {}))
@@ -151,18 +174,30 @@ def prepare_controls(page: str) -> None:
 
 @contextmanager
 def player(label: str, last: int, *, key: str) -> Iterator[int]:
-    """A slider from 0 to `last` with a play button. Draw the step that it gives inside the block."""
-    upcoming = st.session_state.pop(f"{key}-next", None)
+    """A slider from 0 to `last` with Play and Pause. Draw the step that it gives inside the block."""
+    state, following = st.session_state, f"{key}-next"
+
+    def play() -> None:
+        state[following] = state[key] + 1 if state[key] < last else 0
+
+    def pause() -> None:
+        state.pop(following, None)
+
+    if state.get(f"{key}-last") != last:
+        state[key] = state[f"{key}-last"] = last
+    if (upcoming := state.pop(following, None)) is not None:
+        state[key] = min(upcoming, last)
+    playing = upcoming is not None and upcoming < last
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        if st.button("Play", type="primary", icon=":material/play_arrow:", key=f"{key}-play"):
-            upcoming = 0
-        if upcoming is not None or key not in st.session_state:
-            st.session_state[key] = last if upcoming is None else upcoming
-        step = min(st.slider(label, 0, max(last, 1), key=key), last)
+        word, icon, action = ("Pause", "pause", pause) if playing else ("Play", "play_arrow", play)
+        st.button(
+            word, f"{key}-{icon}", on_click=action, type="primary", icon=f":material/{icon}:", width=110
+        )
+        step = min(slider(label, 0, max(last, 1), last, key=key), last)
     yield step
-    if upcoming is not None and step < last:
+    if playing:
         time.sleep(FRAME_SECONDS)
-        st.session_state[f"{key}-next"] = step + 1
+        state[following] = step + 1
         with suppress(StreamlitAPIException):  # Raised if the whole page is running, which ends the show.
             st.rerun(scope="fragment")
-        del st.session_state[f"{key}-next"]
+        pause()

@@ -65,7 +65,18 @@ def link(key: str, default: object, parse: Parser) -> None:
             state[key] = parse(state["asked"].pop(key))
         except ValueError:
             state[key] = default
-    if (text := as_text(state.get(key, default))) == as_text(default):
+    show(key, state.get(key, default), default)
+
+
+def hide(*keys: str) -> None:
+    """Take out of the address the controls that are not drawn just now."""
+    for key in keys:
         st.query_params.pop(key, None)
+
+
+def show(key: str, value: object, default: object) -> None:
+    """Put a value in the address, unless it is the default."""
+    if (text := as_text(value)) == as_text(default):
+        hide(key)
     elif st.query_params.get(key) != text:
         st.query_params[key] = text

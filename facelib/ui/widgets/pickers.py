@@ -8,8 +8,9 @@ from facelib.recognition.person import Person
 from facelib.ui.state import samples
 from facelib.ui.state.shots import Shot
 from facelib.ui.state.workspace import workspace
-from facelib.ui.widgets import intake
-from facelib.ui.widgets.controls import SAMPLES, YOURS, menu, rerun_with, slider, switch
+from facelib.ui.widgets import intake, links
+from facelib.ui.widgets.cells import aside
+from facelib.ui.widgets.controls import YOURS, menu, rerun_with, slider, yours
 
 FIRST_PERSON, FIRST_PHOTO = "Hazel", "left-25-1"
 
@@ -60,19 +61,30 @@ def _own_shot() -> Shot:
     return choose_face(photos[menu("Photo", list(numbered), key="own-photo", words=numbered.__getitem__)])
 
 
-def choose_shot(*, key: str = "photo", first: str = FIRST_PHOTO) -> Shot:
-    """A sample, one of the visitor's photos, or a new one that is dropped here.
+def _people_follow_photos() -> None:
+    """A visitor's photo is most likely of one of their people, and a sample is of a sample person."""
+    st.session_state["people"] = st.session_state["photos"]
+
+
+def choose_shot(*, key: str = "photo", first: str = FIRST_PHOTO, many: bool = False) -> Shot:
+    """A sample, one of the visitor's photos, or a new one that is dropped here, or the last of `many`.
 
     A page whose lesson needs another `first` photo of the sample person keeps its choice under its own `key`.
     """
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
-        own = workspace().photos and switch("Photos", [YOURS, SAMPLES], key="photos", linked=False) == YOURS
+        own = workspace().photos and yours("Photos", key="photos", on_change=_people_follow_photos)
+        if own:
+            links.hide(key, "sample")
         shot = _own_shot() if own else _sample_shot(key, first)
     with drop:
-        if file := st.file_uploader("Or try a photo of your own", key=intake.fresh_key("probe")):
-            rerun_with(intake.choosing(intake.take([file], to_enrol=False, only="photo")))
+        label = "Or try a few photos of one person" if many else "Or try a photo of your own"
+        if sent := st.file_uploader(label, accept_multiple_files=many, key=intake.fresh_key("probe")):
+            keys = intake.take(sent if isinstance(sent, list) else [sent], to_enrol=False, only="photo")
+            rerun_with(intake.choosing(keys) | ({"people": YOURS} if keys else {}))
     intake.show_refusals()
+    if shot.synthetic and shot.by_hand:
+        aside("This sample has the fit that you made by hand. Pose matching can take it back.")
     return shot
 
 
@@ -82,7 +94,7 @@ def own_people_chosen() -> bool:
 
 def choose_people() -> None:
     if workspace().gallery.people:
-        switch("People", [YOURS, SAMPLES], key="people", linked=False)
+        yours("People", key="people")
 
 
 def choose_training_photos() -> int:
@@ -103,6 +115,7 @@ def choose_person() -> Person:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         choose_people()
         if own_people_chosen():
+            links.hide("sample", "training-photos")
             return space.gallery.people[menu("Person", list(space.gallery.people), key="own-person")]
         person = space.sample_person(_sample_name("Person"), choose_training_photos())
     if not person.views:

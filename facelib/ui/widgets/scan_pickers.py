@@ -8,8 +8,8 @@ from facelib.ui.server.networks import why_missing
 from facelib.ui.state import samples
 from facelib.ui.state.scan_shots import ScanShot
 from facelib.ui.state.workspace import workspace
-from facelib.ui.widgets import intake
-from facelib.ui.widgets.controls import SAMPLES, YOURS, menu, rerun_with, switch
+from facelib.ui.widgets import intake, links
+from facelib.ui.widgets.controls import menu, rerun_with, yours
 
 FIRST_SCAN = "Hazel/booth.glb"
 
@@ -31,7 +31,9 @@ def choose_scan() -> ScanShot:
     """A sample, one of the visitor's scans, or a new one that is dropped here."""
     chooser, drop = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
     with chooser, st.container(horizontal=True, vertical_alignment="bottom"):
-        own = workspace().scans and switch("Scans", [YOURS, SAMPLES], key="scans", linked=False) == YOURS
+        own = workspace().scans and yours("Scans", key="scans")
+        if own:
+            links.hide("scan")
         shot = _own_scan() if own else _sample_scan()
     with drop:
         label = "Or try a scan of your own, with its texture files"
