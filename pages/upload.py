@@ -122,7 +122,7 @@ def save_and_load() -> None:
     )
     if file := load.file_uploader("Add the people in a gallery file", key=intake.fresh_key("gallery")):
         try:
-            space.load(store.from_bytes(file.getvalue(), file.name), already_saved=not space.saves_itself)
+            space.load(store.enrolments(store.from_bytes(file.getvalue(), file.name).sources()), already_saved=not space.saves_itself)
         except Refused as refusal:
             notice(str(refusal))
         else:

@@ -7,12 +7,15 @@ import typer
 
 from facelib.cli.enrolling import enrol
 from facelib.cli.evaluating import evaluate
+from facelib.cli.managing import list_gallery, remove, rename
 from facelib.cli.measuring import delight, pose, register
 from facelib.cli.recognising import fetch, identify, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (pose, enrol, identify, verify, register, delight, evaluate, fetch):
     app.command()(command)
+for name, action in {"list": list_gallery, "rename": rename, "remove": remove}.items():
+    app.command(name)(action)
 
 
 @app.callback(invoke_without_command=True)

@@ -84,24 +84,34 @@ def find_face(photo: PhotoSource, settings: Matching = Matching()) -> Face:
     return Face(photo, fits[-1], settings.face)
 
 
+def found_so_far(photo: Photo) -> dict[Matcher, list[Face]]:
+    """The faces that each matcher has found in this photo, without any more searching."""
+    with _searches_lock:
+        searches = dict(_searches.get(photo, {}))
+    return {
+        matcher: [Face(photo, fit, number) for number, fit in enumerate(search.found, 1)]
+        for matcher, search in searches.items()
+    }
+
+
 class _Search:
     """One matcher's search of one photo, taken up again where it stopped whenever more faces are wanted."""
 
     def __init__(self, photo: Photo, matcher: Matcher) -> None:
         # A second `Photo` of the same pixels, as the cache would otherwise keep its own key alive.
         self._photo, self._matcher = replace(photo), matcher
-        self._found: list[Fit] = []
+        self.found: list[Fit] = []
         self._rest = self._fits()
         self._lock = threading.Lock()
 
     def first(self, count: int) -> list[Fit]:
         with self._lock:
             try:
-                self._found += islice(self._rest, max(count - len(self._found), 0))
+                self.found += islice(self._rest, max(count - len(self.found), 0))
             except BaseException:  # A generator that has raised is spent, and would pass for a finished one.
-                self._found, self._rest = [], self._fits()
+                self.found, self._rest = [], self._fits()
                 raise
-            return self._found[:count]
+            return self.found[:count]
 
     def _fits(self) -> Iterator[Fit]:
         if self._matcher is Matcher.DEFAULT:

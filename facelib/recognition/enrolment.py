@@ -6,6 +6,7 @@ from facelib.errors import ModelsMissing, Refused
 from facelib.files.photos import Photo, PhotoSource
 from facelib.files.scans import SCAN_SUFFIXES, Scan, read_scan
 from facelib.matching.faces import Face, find_face
+from facelib.recognition.neighbours import neighbours, view_alone
 from facelib.recognition.views import ScanView, View
 from facelib.registration.register import register
 from facelib.settings import Matching, Registering
@@ -17,7 +18,7 @@ def view_of(face: Face) -> View:
     """A doubtful fit is refused, as it would spoil the person's texture."""
     if not face.fit.trusted:
         raise Refused(face.photo.name, f"not enrolled, because {face.fit.doubt}")
-    return View.of(face.photo, face.fit)
+    return view_alone(face, neighbours(face), face.photo.digest)
 
 
 def view_of_scan(scan: Scan, settings: Registering = Registering()) -> ScanView:

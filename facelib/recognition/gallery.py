@@ -23,6 +23,7 @@ from facelib.recognition.naming import Decision, Match, Verdict, ranked
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
 from facelib.recognition.who import place_files
+from facelib.recognition.store.origin import Origin
 from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
 LEADERS = 5
@@ -33,6 +34,7 @@ class Gallery:
     """A gallery never changes: adding or removing someone gives a new one."""
 
     people: Mapping[str, Person] = field(default_factory=dict)
+    _origin: Origin = field(default_factory=Origin, repr=False)
     _recognisers: dict[Hashable, Recogniser] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -48,18 +50,39 @@ class Gallery:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return cls().adding(store.read(Path(path)))
+        """A photo or scan that is damaged in the file is left out, with a warning."""
+        file = store.FileStore(Path(path), must_exist=True)
+        return cls._read(file, file.path)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "gallery") -> Self:
-        return cls().adding(store.from_bytes(data, name))
+        return cls._read(store.from_bytes(data, name))
+
+    @classmethod
+    def _read(cls, file: store.Store, path: Path | None = None) -> Self:
+        sources = file.sources()
+        for refusal in file.damaged.values():
+            warnings.warn(str(refusal), stacklevel=3)
+        return cls({}, Origin(tuple(sources.values()), path)).adding(store.enrolments(sources))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the gallery, replacing the one at `path`. A file that is not a gallery is left alone."""
-        store.write(Path(path), self.enrolments(), keep=False)
+        """Write the gallery, replacing the one at `path`. A file that is not a gallery is left alone.
+
+        If it was loaded from `path`, whatever others have changed there since is kept.
+        """
+        self._origin.save(Path(path), self.enrolments())
 
     def to_bytes(self) -> bytes:
-        return store.to_bytes(self.enrolments())
+        (copy := store.MemoryStore()).insert(self._origin.sources(self.enrolments()))
+        return store.to_bytes(copy.sources())
+
+    def updated(self, enrolments: Iterable[Enrolment]) -> Self:
+        """With just these views. Whoever is unchanged keeps what has been worked out for them."""
+        people = dict(type(self)().adding(enrolments).people)
+        for name, person in self.people.items():
+            if name in people and people[name].views == person.views:
+                people[name] = person
+        return self if people == self.people else replace(self, people=people)
 
     def enrolments(self) -> Iterator[Enrolment]:
         return ((person.name, view) for person in self.people.values() for view in person.views)
@@ -75,7 +98,7 @@ class Gallery:
             for view in views:
                 by_digest.setdefault(view.digest, view)
             people[name] = Person(name, tuple(by_digest.values()))
-        return type(self)(people)
+        return replace(self, people=people)
 
     def enrol(
         self, person: str, *sources: PhotoSource | Face | Scan, matching: Matching = Matching()
@@ -89,7 +112,7 @@ class Gallery:
 
     def without(self, person: str) -> Self:
         unwanted = self.person(person)
-        return type(self)({name: other for name, other in self.people.items() if other is not unwanted})
+        return replace(self, people={name: each for name, each in self.people.items() if each is not unwanted})
 
     def person(self, name: str) -> Person:
         if (person := self.people.get(tidy_name(name))) is None:

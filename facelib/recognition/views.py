@@ -11,6 +11,7 @@ from facelib.files.photos import Photo, decode_photo, encode_picture
 from facelib.geometry.mesh import unit
 from facelib.geometry.pose import Pose
 from facelib.matching.default import refit
+from facelib.matching.faces import Box
 from facelib.matching.fit import Fit
 from facelib.model.atlas import SIZE
 from facelib.registration.cloud import Cloud
@@ -34,6 +35,13 @@ def _jpeg(pixels: np.ndarray) -> bytes:
     return encode_picture(pixels, "JPEG", quality=97, subsampling=0)
 
 
+def kept_area(photo: Photo, fit: Fit) -> Box:
+    centre, reach = fit.pose.project(np.array([0, 0, 20.0]))[:2], KEPT_MM / 2 * fit.pose.scale
+    low = (centre - reach).clip(0, np.subtract(photo.size, 32)).astype(int)
+    high = np.maximum(centre + reach, low + 32).clip(max=photo.size).astype(int)
+    return Box(*map(int, (*low, *(high - low))))
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """One enrolled photo, cut down to the head, and the fit to what is left."""
@@ -48,9 +56,8 @@ class View:
 
     @classmethod
     def of(cls, photo: Photo, fit: Fit) -> Self:
-        centre, reach = fit.pose.project(np.array([0, 0, 20.0]))[:2], KEPT_MM / 2 * fit.pose.scale
-        left, top = (centre - reach).clip(0, np.array(photo.pixels.shape[1::-1]) - 32).astype(int)
-        right, bottom = np.maximum(centre + reach, (left + 32, top + 32)).astype(int)
+        left, top, width, height = kept_area(photo, fit)
+        right, bottom = left + width, top + height
         factor = min(KEPT_SCALE / fit.pose.scale, 1)
         cut = cv2.resize(
             photo.pixels[top:bottom, left:right], None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from facelib import Gallery, Refused
-from facelib.recognition import store
+from facelib.recognition.store import FileStore
+from facelib.recognition.views import load_arrays
 
 
 def contents(gallery):
@@ -62,14 +63,15 @@ def test_a_failed_write_changes_nothing(file, gallery):
         yield "Yew", gallery.person("Oak").views[0]
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        store.write(file, failing(), keep=False)
+    with pytest.raises(KeyboardInterrupt), (store := FileStore(file)).transaction():
+        store.remove(store.labels())
+        store.enrol(failing())
     assert contents(Gallery.load(file)) == contents(gallery)
 
 
 def test_writers_at_the_same_moment_lose_nobody(tmp_path, gallery):
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda one: store.write(tmp_path / "g", [one], keep=True), gallery.enrolments()))
+        list(pool.map(lambda one: FileStore(tmp_path / "g").enrol([one]), gallery.enrolments()))
     assert sorted(contents(Gallery.load(tmp_path / "g"))) == sorted(contents(gallery))
 
 
@@ -114,26 +116,27 @@ def test_a_gallery_in_the_first_format_opens_whole(tmp_path, sample):
 def test_a_write_cut_short_leaves_the_old_gallery(file, gallery, mishap):
     script = f"""
 import os, pathlib, resource, signal, sys
-from facelib.recognition import store
+from facelib.recognition.store import FileStore
 file = pathlib.Path(sys.argv[1])
-_, view = store.read(file)[0]
+view = next(iter(FileStore(file).sources().values())).view
 def many():
     for n in range(200):
         if n == 30:  # By now SQLite has spilled part of the change into the file.
             {mishap}
         yield f"person {{n}}", view
-store.write(file, many(), keep=True)
+FileStore(file).enrol(many())
 """
     done = subprocess.run([sys.executable, "-c", script, file], capture_output=True, text=True)
     assert done.returncode == -9 or "the gallery cannot be used" in done.stderr
     assert contents(Gallery.load(file)) == contents(gallery)
 
 
-def test_arrays_that_inflate_are_refused(file):
+def test_arrays_that_inflate_are_not_read(file, gallery):
     np.savez_compressed(bomb := io.BytesIO(), offsets=np.zeros(10**7, np.uint8))
     tamper(file, f"UPDATE sources SET derived = x'{bomb.getvalue().hex()}'")
-    with pytest.raises(Refused, match="damaged"):
-        Gallery.load(file)
+    with pytest.raises(ValueError, match="compressed"):
+        load_arrays(bomb.getvalue())
+    assert contents(Gallery.load(file)) == contents(gallery)
 
 
 def test_a_file_name_that_is_not_unicode_is_saved(gallery):

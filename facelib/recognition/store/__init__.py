@@ -1,0 +1,19 @@
+"""Where a gallery's sources are kept: in a file or in memory. See docs/gallery-format.md."""
+
+from facelib.recognition.store.file import FileStore, complete, from_bytes, to_bytes, write
+from facelib.recognition.store.operations import MemoryStore, Store
+from facelib.recognition.store.sources import Enrolment, Source, Sources, enrolments
+
+__all__ = [
+    "Enrolment",
+    "FileStore",
+    "MemoryStore",
+    "Source",
+    "Sources",
+    "Store",
+    "complete",
+    "enrolments",
+    "from_bytes",
+    "to_bytes",
+    "write",
+]
