@@ -21,6 +21,7 @@ from facelib.ui.widgets.cells import Tile, Try, cell, ending, notice, opening, p
 from facelib.ui.widgets.components import viewer
 from facelib.ui.widgets.controls import angle, current, menu, player, slider, sliders, switch, toggle
 from facelib.ui.widgets.downloads import file_name
+from facelib.ui.widgets.groups import enrol_form
 from facelib.ui.widgets.scan_pickers import choose_scan, scanned_people
 
 FULL_ERROR_MM, FULL_VARIATION_MM = 3, 6
@@ -43,6 +44,11 @@ else:
     verdict(
         "Registered", f"The head lies {gap} from the scan, which covers {cover} of the face.", tone="good"
     )
+    with st.container(width=480):
+        if shot.enrolled:
+            notice(f"This scan is enrolled as {shot.person}.", good=True)
+        if not shot.synthetic:
+            enrol_form(shot, key="enrol-scan")
 
 
 @cell("The scan and the template")

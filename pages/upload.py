@@ -1,14 +1,16 @@
 """Bringing in photos and scans, saying who is who, and keeping the gallery."""
 
+from functools import partial
+
 import streamlit as st
 
 from facelib.errors import Refused
 from facelib.recognition import store
 from facelib.recognition.network.method import Network
-from facelib.ui.lessons import roster
+from facelib.ui.lessons import people, roster
 from facelib.ui.state import samples
 from facelib.ui.state.workspace import workspace
-from facelib.ui.widgets import groups, intake
+from facelib.ui.widgets import groups, intake, saving
 from facelib.ui.widgets.cells import cell, notice, opening
 from facelib.ui.widgets.controls import YOURS, rerun_with, switch
 from facelib.ui.widgets.pickers import choose_face
@@ -54,6 +56,7 @@ def who_is_who() -> None:
     """A face is enrolled as soon as it has a name and a good fit. The lines should lie on it: if they do
     not, mend the fit on the Pose matching page, or for a scan on the 3D scan page."""
     if not space.shots:
+        people.undo(space, key="undo-above")
         example = [
             space.sample(person, photo)
             for person in samples.names()[:2]
@@ -70,12 +73,16 @@ def who_is_who() -> None:
         for kind, shots in (("Photos", photos), ("Scans", space.scans))
         if shots
     ]
-    people = len(space.gallery.people)
-    notice(" ".join([f"People enrolled: {people}.", *counts]), good=people > 0)
-    groups.name_faces()
-    roster.name_the_rest(space)
-    roster.thumbnails(list(listed.values()))
+    enrolled = len(space.gallery.people)
+    notice(" ".join([f"People enrolled: {enrolled}.", *counts]), good=enrolled > 0)
+    with st.container():  # What comes and goes in here does not move the table back to its top.
+        groups.name_faces()
+        roster.name_the_rest(space)
+        people.cards(space)
+        people.undo(space, key="undo-above")
+        roster.thumbnails(list(listed.values()))
     roster.edit_table(space)
+    people.undo(space, key="undo-below")
 
 
 @cell("Who is this?", whole_page=True)
@@ -90,9 +97,9 @@ def recognise() -> None:
     else:
         file = st.file_uploader("A photo to recognise", key=intake.fresh_key("probe"))
     if file:
-        rerun_with(
-            intake.choosing(keys := intake.take([file], to_enrol=False, only="photo")) | {"tried": keys}
-        )
+        keys = intake.take([file], to_enrol=False, only="photo", place="probe")
+        rerun_with(intake.choosing(keys) | {"tried": keys})
+    intake.show_refusals("probe")
     for key in st.session_state.get("tried", [])[-1:]:
         if shot := space.photos.get(key):
             groups.recognise(shot := choose_face(shot), space.gallery)
@@ -103,28 +110,29 @@ def recognise() -> None:
 
 @cell("Save and load", whole_page=True)
 def save_and_load() -> None:
-    """A gallery file holds the enrolled photos and scans, cut down to the head, with their names and fits.
-    The command line reads the same file."""
-    if space.file and space.saves_itself:
-        notice(f"Every change is saved to {space.file.path}.", good=True)
-    elif space.unsaved:
-        notice("Your gallery is only in memory. It is lost when you reload or close this tab.")
+    """A gallery file holds the photos and scans above, cut down to the head, with their names and fits. A
+    photo that you only asked about is never saved, nor a face in a group that you did not name. The command
+    line reads the same file."""
+    saving.status()
     load, save = st.columns([2, 1], gap="medium", vertical_alignment="center")
     save.download_button(
         "Save the gallery",
-        space.gallery.to_bytes,
+        partial(store.to_bytes, space.sources),
         "people.gallery",
-        on_click="rerun" if space.saves_itself else space.mark_saved,
-        disabled=not space.gallery.people,
+        on_click=partial(space.saving.mark_saved, space.sources),
+        disabled=not space.sources,
         type="primary",
         width="stretch",
         icon=":material/download:",
     )
     if file := load.file_uploader("Add the people in a gallery file", key=intake.fresh_key("gallery")):
         try:
-            space.load(store.enrolments(store.from_bytes(file.getvalue(), file.name).sources()), already_saved=not space.saves_itself)
+            loaded = store.from_bytes(file.getvalue(), file.name)
+            known, remarks = space.load(loaded.sources(), file.name), list(loaded.damaged.values())
+            if known:
+                remarks.append(Refused(file.name, f"{known} of its files were here, and keep their names"))
         except Refused as refusal:
-            notice(str(refusal))
-        else:
-            intake.finish([file])
-            rerun_with({"people": YOURS})
+            remarks = [refusal]
+        intake.finish([file], remarks, "gallery")
+        rerun_with({"people": YOURS})
+    intake.show_refusals("gallery")

@@ -20,6 +20,7 @@ from facelib.ui.server.jobs import once
 from facelib.ui.server.networks import best_matcher, why_missing
 from facelib.ui.state import samples
 from facelib.ui.state.workspace import workspace
+from facelib.ui.widgets import saving
 from facelib.ui.widgets.cells import aside, notice
 from facelib.ui.widgets.components import WEB, follow_scroll
 from facelib.ui.widgets.controls import prepare_controls
@@ -58,12 +59,8 @@ def _news() -> None:
         with st.spinner("Fetching the face-finding networks. This happens once, and takes 36 MB."):
             if reason := why_missing():
                 notice(f"{reason} The app uses it now, and it needs a plain background.")
-    if problem := workspace().file_problem:
-        notice(f"The gallery file is not being saved. {problem}")
-    if workspace().unsaved:
-        st.page_link(
-            "pages/upload.py", label=":orange-badge[Unsaved work] Save your gallery on the Upload page"
-        )
+    workspace().refresh()
+    saving.news()
 
 
 def run(*pages: StreamlitPage, groups: Mapping[str, Sequence[StreamlitPage]]) -> None:

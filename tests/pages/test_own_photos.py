@@ -25,9 +25,7 @@ def counts(gallery):
 
 def edit(visitor, file, **cells):
     table = roster._table(visitor.workspace.listed)
-    for column, value in cells.items():
-        table.loc[table["File"] == file, column] = value
-    assert roster.apply_edits(visitor.workspace, table)
+    roster.apply_edits(visitor.workspace, table, {list(table["File"]).index(file): cells})
 
 
 def test_uploads_serve_every_page_and_no_other_visitor(visit):
@@ -125,8 +123,10 @@ def test_two_tabs_save_as_they_go_and_lose_nothing(visit, path):
     edit(first, "ada_2.jpg", Person="eve")
     assert counts(Gallery.load(path)) == {"ada": 1, "bob": 1, "cy": 1, "eve": 1}
     assert not first.workspace.unsaved
-    first.run().press("Yes, remove every file")
-    assert counts(visit().workspace.gallery) == {"cy": 1}
+    first.run()
+    second.enrol({"di_1.jpg": "Elm/train-01"})
+    first.press("Yes, remove every file")
+    assert counts(visit().workspace.gallery) == {"di": 1}
 
 
 def test_beyond_loopback_the_file_is_only_read(visit, path, monkeypatch):

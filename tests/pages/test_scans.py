@@ -10,6 +10,7 @@ import trimesh
 
 from facelib.files.samples import SAMPLES
 from facelib.recognition.gallery import Gallery
+from facelib.recognition.store import Source
 from facelib.ui.server.networks import why_missing
 from facelib.ui.state import samples
 from facelib.ui.state.workspace import Workspace
@@ -139,7 +140,7 @@ class TestOwnScans:
 
     def test_a_pinned_landmark_reaches_the_gallery(self):
         space, shot = Workspace(), samples.scan(HAZEL, False)
-        space.load([("Ada", shot.view)], already_saved=True)
+        space.load({shot.key: Source("Ada", shot.view)})
         (loaded,) = space.scans.values()
         corner = loaded.registration.landmarks()["mouth_left"] + (3, 0, -1)
         space.put(loaded, moved := loaded.overruled(loaded.unit, {"mouth_left": corner}))

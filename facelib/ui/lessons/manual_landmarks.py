@@ -63,7 +63,7 @@ def overrule(shot: ScanShot) -> None:
         with st.container(horizontal=True):
             if st.button("Register again", type="primary", disabled=not ready):
                 _register_again(shot, shot.unit, pins)
-            if st.button("Back to the automatic points", disabled=not pins):
+            if st.button("Back to the automatic points", disabled=not (pins or shot.by_hand)):
                 _register_again(shot, shot.unit, {})
         st.caption(f"Points given: {len(pins)} of {len(FIVE_LANDMARKS)}.")
     pose = view(slant, tilt, roll, size=SIZE, mm=250 if found else 340)

@@ -1,6 +1,7 @@
 """The table of who is who, and the thumbnails that go with it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -22,16 +23,17 @@ def _table(shots: Mapping[str, Shot]) -> pd.DataFrame:
     return pd.DataFrame(rows, list(shots), ["No.", "File", "Person", "Enrol", "Status", "Remove"])
 
 
-def apply_edits(space: Workspace, table: pd.DataFrame) -> bool:
-    """Give the shots the table's names and roles. Returns whether any of them changed."""
-    edits = {}
-    for key, row in table.fillna({"Person": ""}).iterrows():
-        shot, label = space.shots[key], (tidy_name(row["Person"]), bool(row["Enrol"]))
-        if label != (shot.person, shot.to_enrol):
-            edits[key] = label
-    if edits:
-        space.label(edits)
-    return bool(edits)
+def apply_edits(space: Workspace, table: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) -> bool:
+    """Make the edits to the `table` as it was drawn, by row and column. False if a name was spelt anew."""
+    as_typed = True
+    for row, cells in edits.items():
+        key, drawn = table.index[int(row)], table.iloc[int(row)]
+        if (name := cells.get("Person", drawn["Person"]) or "") != drawn["Person"]:
+            space.label([key], name)
+            as_typed &= key in space.shots and space.shots[key].person == cells["Person"]
+        if (to_enrol := cells.get("Enrol", drawn["Enrol"])) != drawn["Enrol"]:
+            space.label([key], to_enrol=bool(to_enrol))
+    return as_typed
 
 
 def show_table(shots: Sequence[Shot]) -> None:
@@ -45,7 +47,7 @@ def name_the_rest(space: Workspace) -> None:
     unnamed = [key for key, shot in portraits.items() if shot.to_enrol and not shot.person]
     if not unnamed:
         return
-    with st.form(f"naming-{space.revision}"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(f"naming-{unnamed[0]}-{len(unnamed)}"), st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.pills(
             "These need a name. Pick those of one person.",
             unnamed[:A_PAGE],
@@ -65,15 +67,21 @@ def edit_table(space: Workspace) -> None:
         "Person": st.column_config.TextColumn(help="Double-click to type a name.", width="medium"),
         "Enrol": st.column_config.CheckboxColumn(help="Untick to keep a photo back for testing."),
     }
+    drawn, turn = _table(space.listed), st.session_state.get("roster-turn", 0)
+
+    def edited() -> None:
+        """The table keeps its key, and so its scrolling, unless it would go on showing what was typed."""
+        if not apply_edits(space, drawn, st.session_state[f"roster-{turn}"]["edited_rows"]):
+            st.session_state["roster-turn"] = turn + 1
+
     table = st.data_editor(
-        _table(space.listed),
-        key=f"roster-{space.revision}",
+        drawn,
+        key=f"roster-{turn}",
+        on_change=edited,
         hide_index=True,
         disabled=["No.", "File", "Status"],
         column_config=columns,
     )
-    if apply_edits(space, table):
-        st.rerun()
     ticked, everything = list(table.index[table["Remove"]]), list(space.listed)
     with st.container(horizontal=True):
         st.button("Remove the ticked files", disabled=not ticked, on_click=space.remove, args=(ticked,))

@@ -1,12 +1,10 @@
 """One face of a photo as the app holds it, be it a sample, an upload or a view from a gallery file."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-import cv2
 import numpy as np
 
 from facelib.errors import NoFace
@@ -18,6 +16,8 @@ from facelib.files.photos import Photo, decode_photo, encode_picture
 from facelib.geometry.pose import Pose
 from facelib.matching.faces import Box, Face, find_face, find_faces
 from facelib.matching.fit import Fit
+from facelib.recognition.neighbours import face_digest, view_alone
+from facelib.recognition.store import Source
 from facelib.recognition.views import View
 from facelib.settings import Matcher, Matching
 
@@ -25,24 +25,6 @@ LARGEST_KEPT_BYTES = 1_000_000
 """A larger file is kept as a JPEG of its reduced pixels."""
 WORKING_BYTES = 400_000
 """About what a photo's fit, signature and thumbnail take."""
-
-
-def _area(box: Box, margin: float = 0) -> tuple[slice, slice]:
-    across, down = round(margin * box.width), round(margin * box.height)
-    return (
-        slice(max(box.top - down, 0), box.top + box.height + down),
-        slice(max(box.left - across, 0), box.left + box.width + across),
-    )
-
-
-def _alone(photo: Photo, own: Box, boxes: tuple[Box, ...]) -> Photo:
-    """With the other faces painted out, since a view keeps a margin round the head and goes to disk."""
-    pixels = photo.pixels.copy()
-    for box in boxes:
-        if box != own:
-            pixels[_area(box)] = cv2.mean(photo.pixels[_area(box)])[:3]
-    pixels[_area(own, 0.1)] = photo.pixels[_area(own, 0.1)]
-    return Photo(photo.name, pixels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +51,8 @@ class Shot:
     by_hand: bool = False
     true_pose: Pose | None = None
     """Known for the synthetic samples, and only for them."""
+    stored_as: str = ""
+    """Its key, if it was read from a store and so is cut down to the head."""
 
     @classmethod
     def read(cls, entry: Entry, matcher: Matcher, *, portrait: bool = False) -> list[Self]:
@@ -90,8 +74,42 @@ class Shot:
         return shots or [blank]
 
     @classmethod
-    def from_view(cls, person: str, view: View) -> Self:
-        return cls(view.name, view.digest, view.jpeg, person, fit=view.fit, automatic=view.fit, view=view)
+    def from_source(cls, key: str, source: Source) -> Self:
+        view = source.view
+        automatic = source.automatic if source.by_hand else view.fit
+        shot = cls(view.name, view.digest, view.jpeg, fit=view.fit, automatic=automatic, stored_as=key)
+        return shot._labelled(source)
+
+    def following(self, source: Source) -> Self:
+        """In line with the store. The whole photo is kept, unless the stored fit is another than its own."""
+        if self.view is source.view and (self.person, self.to_enrol) == (source.person, source.to_enrol):
+            return self
+        alike = self.fit and self.fit.doubt == source.view.fit.doubt and not (self.by_hand or source.by_hand)
+        if self.view is source.view or self.in_group or (alike and not self.stored_as):
+            return self._labelled(source)
+        return self.from_source(self.key, source)
+
+    def _labelled(self, source: Source) -> Self:
+        return replace(
+            self, person=source.person, to_enrol=source.to_enrol, view=source.view, by_hand=source.by_hand
+        )
+
+    @property
+    def source(self) -> Source:
+        """What a store keeps of it."""
+        assert self.view and self.fit
+        automatic = None
+        if self.by_hand and self.automatic:
+            own, cut = self.fit.pose, self.view.fit.pose
+            factor, pose = cut.scale / own.scale, self.automatic.pose
+            x, y = cut.x + factor * (pose.x - own.x), cut.y + factor * (pose.y - own.y)
+            automatic = self.automatic.moved(replace(pose, x=x, y=y, scale=factor * pose.scale))
+        return Source(self.person, self.view, self.to_enrol, self.by_hand, automatic)
+
+    @property
+    def may_be_stored(self) -> bool:
+        """Never a photo that was only asked about, nor a face in a group that no one has named."""
+        return bool(self.view and (self.person or (self.to_enrol and not self.in_group)))
 
     @property
     def in_group(self) -> bool:
@@ -99,8 +117,8 @@ class Shot:
 
     @property
     def key(self) -> str:
-        """Of the photo and the face."""
-        return f"{self.digest}/{self.face}" if self.in_group else self.digest
+        """Of the photo and the face. A store knows it by the same key."""
+        return self.stored_as or face_digest(self.digest, self.face)
 
     @property
     def title(self) -> str:
@@ -133,7 +151,7 @@ class Shot:
             return f"doubtful: {self.fit.doubt}"
         if self.enrolled:
             return "enrolled, fitted by hand" if self.by_hand else "enrolled"
-        return "needs a name" if self.to_enrol else "kept for testing"
+        return "needs a name" if self.to_enrol else "kept for testing" if self.person else "not enrolled"
 
     @property
     def case(self) -> Case:
@@ -144,6 +162,10 @@ class Shot:
         frame = Frame.of(self.photo.pixels, self.fit.pose if self.fit else None, size=256)
         return with_fit(frame, self.fit) if self.fit else frame.pixels
 
+    @cached_property
+    def portrait(self) -> np.ndarray:
+        return Frame.of(self.view.photo.pixels, self.view.fit.pose, size=256).pixels if self.view else self.thumbnail
+
     def uncorrected(self) -> Self:
         assert self.automatic
         return replace(self._with(self.photo, self.automatic), by_hand=False)
@@ -153,9 +175,6 @@ class Shot:
         return replace(self._with(self.photo, replace(fit, doubt=None)), by_hand=True)
 
     def _with(self, photo: Photo, fit: Fit) -> Self:
-        digest = self.digest
-        if self.in_group:
-            photo = _alone(photo, self.boxes[self.face - 1], self.boxes)
-        if self.face > 1:  # A gallery passes over a view whose digest the person has already.
-            digest = hashlib.sha256(self.key.encode()).hexdigest()
-        return replace(self, fit=fit, view=replace(View.of(photo, fit), digest=digest), problem="")
+        others = [box for number, box in enumerate(self.boxes, 1) if number != self.face]
+        view = view_alone(Face(photo, fit, self.face), others, self.digest)
+        return replace(self, fit=fit, view=view, problem="")

@@ -1,67 +1,88 @@
-"""One visitor's photos, scans and people. They live in that visitor's session and nowhere else."""
+"""One visitor's photos, scans and people. They leave that visitor's session only for the gallery file."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
-from facelib.errors import Refused
 from facelib.experiments.study import Study
-from facelib.files.collections import tidy_name
 from facelib.files.photos import Photo
 from facelib.matching.fit import Fit
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
+from facelib.recognition.merging import spelling
 from facelib.recognition.person import Person
-from facelib.recognition.store import Enrolment
-from facelib.recognition.views import ScanView, View
-from facelib.ui.server.memory import check_room
+from facelib.recognition.store import Enrolment, Source, Sources, Store, enrolments
+from facelib.recognition.views import ScanView
+from facelib.ui.server import memory
 from facelib.ui.server.networks import best_matcher, why_missing
 from facelib.ui.state import samples
-from facelib.ui.state.gallery_file import GalleryFile
+from facelib.ui.state.gallery_file import GalleryFile, served_file
+from facelib.ui.state.saving import Operation, Saving
 from facelib.ui.state.scan_shots import ScanShot
 from facelib.ui.state.shots import Shot
 
 T = TypeVar("T")
 REMEMBERED = 24
-BYSTANDER = 0.5
-"""A face under this share of the largest one's height is not whom the photo was taken of."""
 
 
-class AlreadyHere(Refused):
-    """A file came a second time, under another name."""
+class Removed(NamedTuple):
+    """What the last removal took from the page and from the store."""
+
+    shots: list[Shot]
+    sources: Sources
 
 
 def _enrolments(shots: Iterable[Shot]) -> list[Enrolment]:
     return [(shot.person, shot.view) for shot in shots if shot.view and shot.enrolled]
 
 
-@dataclass(eq=False)
+def _shot(key: str, source: Source) -> Shot:
+    return (ScanShot if isinstance(source.view, ScanView) else Shot).from_source(key, source)
+
+
 class Workspace:
-    """Each method that changes the `shots` commits the change, except `add`."""
+    """The store says who is who. Each change is one operation on it, and the shots then follow it."""
 
-    file: GalleryFile | None = None
-    shots: dict[str, Shot] = field(default_factory=dict)
-    """By key: one for each face of each photo, and one for each scan."""
-    corrected_samples: dict[str, Shot] = field(default_factory=dict)
-    gallery: Gallery = field(default_factory=Gallery)
-    revision: int = 0
-    file_problem: str = ""
-    _saved: set[Enrolment] = field(default_factory=set)
-    _shared: set[View] = field(default_factory=set)
-    """The views that the app was started with. They take none of this visitor's room."""
-    _memory: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict)
+    def __init__(self, file: GalleryFile | None = None) -> None:
+        self.saving = Saving(file)
+        self.sources: Sources = {}
+        self.shots: dict[str, Shot] = {}
+        """By key: one for each source, and one for each face or scan that only this tab has."""
+        self.corrected_samples: dict[str, Shot] = {}
+        self.gallery, self.revision = Gallery(), 0
+        self.removed: Removed | None = None
+        self._memory: OrderedDict[Hashable, Any] = OrderedDict()
+        self.refresh()
 
-    def __post_init__(self) -> None:
-        if self.file:
-            try:
-                self.gallery = self.file.read()
-                self._shared = {view for _, view in self.gallery.enrolments()}
-                self.load(list(self.gallery.enrolments()), already_saved=True)
-            except Refused as refusal:
-                self.file, self.file_problem = None, str(refusal)
+    def refresh(self) -> bool:
+        """Take in what others have changed in the store. Returns whether there was anything."""
+        if changed := (sources := self.saving.read()) != self.sources:
+            self._follow(sources)
+        return changed
+
+    def _change(self, operation: Operation | None) -> None:
+        if operation:
+            self.saving.apply(operation)
+        self._follow(self.saving.read())
+
+    def _follow(self, sources: Sources) -> None:
+        for key in self.sources.keys() - sources.keys():
+            if (shot := self.shots.get(key)) and shot.in_group:
+                self.shots[key] = replace(shot, person="")
+            else:
+                self.shots.pop(key, None)
+        for key, source in sources.items():
+            self.shots[key] = self.shots[key].following(source) if key in self.shots else _shot(key, source)
+        if (file := self.saving.file) and self.saving.follows_file:
+            gallery = file.gallery(sources)
+        else:
+            gallery = self.gallery.updated(enrolments(sources))
+        if gallery is not self.gallery:
+            self._memory.clear()  # Its keys would keep earlier galleries alive.
+        self.sources, self.gallery, self.revision = sources, gallery, self.revision + 1
 
     @property
     def photos(self) -> dict[str, Shot]:
@@ -87,126 +108,150 @@ class Workspace:
             return [shot]
         if shot.synthetic:
             return self.sample_group()
-        return [each for each in self.shots.values() if each.in_group and each.digest == shot.digest]
-
-    def size_of(self, shots: Iterable[Shot]) -> int:
-        return sum(shot.size for shot in shots if shot.view not in self._shared)
-
-    def check_room(self, name: str, more: int) -> None:
-        """Refuse the file called `name` if there is no room for so many `more` bytes."""
-        check_room(name, self.size_of(self.shots.values()) + more)
+        faces = (each for each in self.shots.values() if each.in_group and each.digest == shot.digest)
+        return sorted(faces, key=lambda face: face.face)
 
     @property
-    def saves_itself(self) -> bool:
-        return bool(self.file and self.file.writable)
+    def names(self) -> set[str]:
+        return {shot.person for shot in self.shots.values()} - {""}
 
     @property
     def unsaved(self) -> bool:
-        enrolments = set(self.gallery.enrolments())
-        return bool(enrolments or self.saves_itself) and enrolments != self._saved
+        return self.saving.unsaved
 
-    def mark_saved(self) -> None:
-        self._saved = set(self.gallery.enrolments())
+    @property
+    def unsavable(self) -> list[Shot]:
+        """The files that were brought to be kept, and have no face that may be stored."""
+        listed = self.listed.items()
+        return [shot for key, shot in listed if key not in self.sources and (shot.to_enrol or shot.person)]
 
-    def load(self, enrolments: Iterable[Enrolment], *, already_saved: bool) -> None:
-        """Add the views of a gallery file to what is here: all of them, or none if there is no room."""
-        shots, added = dict(self.shots), []
-        here = {(person, view.digest) for person, view in _enrolments(shots.values())}
-        for person, view in enrolments:
-            if (person, view.digest) in here:
-                continue
-            known = view.digest in shots
-            kind = ScanShot if isinstance(view, ScanView) else Shot
-            # Two people may have been enrolled from one group photo.
-            shots[f"{view.digest} {person}" if known else view.digest] = kind.from_view(person, view)
-            added.append((person, view))
-        check_room("the gallery", self.size_of(shots.values()))
-        self.shots = shots
-        if already_saved:
-            self._saved.update(added)
-        self.commit()
+    def check_room(self, name: str, more: int) -> None:
+        """Refuse the file called `name` if there is no room for so many `more` bytes.
 
-    def add(self, faces: Sequence[Shot], *, person: str, to_enrol: bool) -> None:
-        """Keep the faces of one file. Call `commit` after the last file.
-
-        A `person` names it. Failing that its path does, if it is `to_enrol`. In a group the name waits for
-        the visitor to choose a face, unless it came from the path and all but one face are bystanders.
+        What visitors share from the gallery file takes none of their room, and the undo gives its up.
         """
-        first = faces[0]
-        name = tidy_name(person) or (first.person if to_enrol else "")
-        if first.key not in self.shots:
-            self.check_room(first.name, sum(face.size for face in faces))
-            self.shots |= {face.key: replace(face, person="", to_enrol=to_enrol) for face in faces}
-        if not to_enrol:
-            return
-        known = self.faces(self.shots[first.key])
-        names = {face.person for face in known} - {""}
-        if names and name not in ("", *names) and not first.in_group:
-            raise AlreadyHere(first.name, f"the same file is here already, as {known[0].person}")
-        portrait = all(box.height < BYSTANDER * first.boxes[0].height for box in first.boxes[1:])
-        sure = not first.in_group or (portrait and not person and not names)
-        for face in known:
-            face = face if face.person else replace(face, to_enrol=True)
-            if not sure:
-                face = replace(face, sought="" if name in names else name)
-            elif face.face == 1 and not face.person:
-                face = replace(face, person=name)
-            self.shots[face.key] = face
+        shared = {source.view for source in self.saving.in_file.values()}
+        size = more + sum(s.size for s in self.shots.values() if not (s.stored_as and s.view in shared))
+        memory.check_room(name, size)
+        if self.removed and size + sum(shot.size for shot in self.removed.shots) > memory.MAX_VISITOR_BYTES:
+            self.removed = None
+
+    def load(self, sources: Sources, name: str = "the gallery") -> int:
+        """Add what a gallery file holds, or nothing if there is no room. Returns how many were here already."""
+        names, was_saved = self.names, not (self.unsaved or self.saving.problem)
+        spelt = {person: spelling(person, names) for person in {each.person for each in sources.values()}}
+        new = {k: replace(s, person=spelt[s.person]) for k, s in sources.items() if k not in self.sources}
+        self.check_room(name, sum(_shot(*each).size for each in new.items()))
+        self._change(lambda store: store.add(new))
+        if was_saved and not self.saving.problem:
+            self.saving.mark_saved(self.sources)
+        return len(sources) - len(new)
+
+    def bring(self, faces: Sequence[Shot]) -> None:
+        """Hold the faces of one file in this tab alone. Nothing is stored until they are labelled."""
+        if new := [face for face in faces if face.key not in self.shots or self.shots[face.key].stored_as]:
+            self.check_room(new[0].name, sum(face.size for face in new))
+            self.shots |= {face.key: replace(face, person="", to_enrol=False) for face in new}
+            self._follow(self.sources)
+
+    def seek(self, shot: Shot, person: str) -> None:
+        """Offer a group photo for naming, with the name of the `person` who is one of its faces, if any."""
+        for face in self.faces(shot):
+            self.shots[face.key] = replace(face, sought=person, to_enrol=face.to_enrol or not face.person)
+        self._change(None)
 
     def name(self, keys: Iterable[str], person: str) -> None:
         """Enrol these shots as one person. With no name, they are enrolled no longer."""
-        self.label(dict.fromkeys(keys, (person, True)))
+        self.label(keys, person, to_enrol=True)
 
-    def label(self, labels: Mapping[str, tuple[str, bool]]) -> None:
-        """Give each of these shots a name, and say whether it is to be enrolled or kept for testing."""
-        for key, (person, to_enrol) in labels.items():
-            shot = self.shots[key] = replace(self.shots[key], person=tidy_name(person), to_enrol=to_enrol)
-            if shot.sought and shot.person:
+    def label(self, keys: Iterable[str], person: str | None = None, *, to_enrol: bool | None = None) -> None:
+        """Give these shots a name, or say whether they are to be enrolled or kept for testing, or both."""
+        chosen = [key for key in keys if key in self.shots]
+        if person is not None:
+            person = spelling(person, {shot.person for key, shot in self.shots.items() if key not in chosen})
+        for key in chosen:
+            shot = self.shots[key]
+            if shot.sought and person:
                 self.shots |= {face.key: replace(face, sought="") for face in self.faces(shot)}
-        self.commit()
+            self.shots[key] = replace(
+                self.shots[key],
+                person=shot.person if person is None else person,
+                to_enrol=shot.to_enrol if to_enrol is None else to_enrol,
+            )
+        shots = {key: self.shots[key] for key in chosen}
+        new = {key: shot.source for key, shot in shots.items() if shot.may_be_stored and key not in self.sources}
+        stored = [key for key in chosen if key in self.sources]
+        bystanders = [key for key in stored if shots[key].in_group and person == ""]
+
+        def operation(store: Store) -> None:
+            store.remove(bystanders)
+            store.add(new)
+            store.relabel([*stored, *(new if person else ())], person, to_enrol)
+
+        self._change(operation if new or stored else None)
+
+    def rename(self, person: str, name: str) -> None:
+        """If someone has that `name` already, the two become one."""
+        name = spelling(name, self.names - {person})
+        self.shots |= {key: replace(shot, person=name) for key, shot in self.shots.items() if shot.person == person}
+        self._change(lambda store: store.rename(person, name))
 
     def put(self, old: Shot, new: Shot) -> None:
-        """Let one shot take another's place on every page."""
+        """Let one shot take another's place on every page. A scan's key changes when it gets its texture."""
         self.check_room(new.name, new.size - old.size)
         if old.synthetic:
             self.corrected_samples[old.key] = new
-        self.shots = dict(  # A scan's digest changes when it gets its texture.
-            (key.replace(old.digest, new.digest), new) if shot is old else (key, shot)
-            for key, shot in self.shots.items()
-        )
-        self.commit()
+        if old.synthetic or old.key not in self.shots:
+            self._change(None)
+            return
+        is_stored = old.key in self.sources
+        if is_stored and not new.view:
+            self.remove([old.key])
+            self.shots[new.key] = new
+            return
+        self.shots = dict((new.key, new) if key == old.key else (key, shot) for key, shot in self.shots.items())
+        self.shots[new.key] = new
+
+        def operation(store: Store) -> None:
+            there = store.labels().get(new.key)
+            if not is_stored:
+                store.add({new.key: new.source})
+            elif new.key != old.key and there and there.person:
+                store.remove([old.key])
+            else:
+                store.refit(old.key, new.source)
+
+        self._change(operation if is_stored or new.may_be_stored else None)
 
     def remove(self, keys: Iterable[str]) -> None:
         """A face of a group loses its name, and the photo goes once none of its faces has one."""
-        for key in keys:
-            if shot := self.shots.get(key):
+        shots = {key: self.shots[key] for key in keys if key in self.shots}
+        if not shots:
+            return
+        for key, shot in list(shots.items()):
+            faces = self.faces(shot)
+            if any(face.person and face.key not in shots for face in faces):
                 self.shots[key] = replace(shot, person="")
-                if not shot.in_group:
-                    del self.shots[key]
-                elif not any(face.person for face in self.faces(shot)):
-                    for face in self.faces(shot):
-                        del self.shots[face.key]
-        self._memory.clear()
-        self.commit()
-
-    def commit(self) -> None:
-        """Bring the gallery, and its file if it has one, into line with the shots."""
-        before, people = self.gallery.people, Gallery().adding(_enrolments(self.shots.values())).people
-        unchanged = {n: before[n] for n in people if n in before and before[n].views == people[n].views}
-        if not len(before) == len(unchanged) == len(people):
-            self.gallery = Gallery({**people, **unchanged})  # They keep what has been worked out for them.
-            self._memory.clear()  # Its keys would keep earlier galleries alive.
-        self.revision += 1
-        if self.file and self.file.writable:
-            enrolments = list(self.gallery.enrolments())
-            added = [each for each in enrolments if each not in self._saved]
-            try:
-                self.file.change(added=added, removed=self._saved.difference(enrolments))
-            except Refused as refusal:
-                self.file_problem = str(refusal)
             else:
-                self.file_problem = ""
-                self.mark_saved()
+                shots |= {face.key: face for face in faces if face.key not in shots}
+                for face in faces:
+                    self.shots.pop(face.key, None)
+        now = self.saving.read() if self.saving.automatic else self.sources
+        self.removed = Removed(list(shots.values()), {k: now[k] for k in shots if k in now and k in self.sources})
+        self._memory.clear()
+        stored = list(self.removed.sources)
+        self._change((lambda store: store.remove(stored)) if stored else None)
+
+    def remove_person(self, person: str) -> None:
+        self.refresh()
+        self.remove([key for key, shot in self.shots.items() if shot.person == person])
+
+    def undo(self) -> None:
+        """Bring back what was removed last."""
+        if removed := self.removed:
+            self.removed = None
+            self.shots |= {shot.key: shot for shot in removed.shots if shot.key not in self.sources}
+            self._change((lambda store: store.add(removed.sources)) if removed.sources else None)
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, kept for this visitor alone until newer results push it out."""
@@ -271,5 +316,5 @@ class Workspace:
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace(GalleryFile.from_environment())
+        st.session_state["workspace"] = Workspace(served_file())
     return st.session_state["workspace"]

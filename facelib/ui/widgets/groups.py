@@ -9,6 +9,7 @@ import streamlit as st
 from facelib.files.collections import tidy_name
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.naming import Answer, Decision
+from facelib.ui.state.scan_shots import ScanShot
 from facelib.ui.state.shots import Shot
 from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets.answers import TONES, answer, headline, say_who, steps
@@ -44,15 +45,17 @@ def _label(face: Shot, decision: Decision) -> Label:
 
 
 def enrol_form(shot: Shot, *, key: str) -> None:
-    """Ask for this face's name."""
+    """Ask for the name of this face or scan."""
+    kind = "scan" if isinstance(shot, ScanShot) else "face"
+    which = "this scan" if kind == "scan" else f"face {shot.face}"
     if shot.fit and shot.fit.doubt:
-        notice(f"Face {shot.face} cannot be enrolled, because {shot.fit.doubt}.")
+        notice(f"{which.capitalize()} cannot be enrolled, because {shot.fit.doubt}.")
         return
     space = workspace()
-    with st.form(f"{key}-{shot.key}-{space.revision}", border=False):
-        name = st.text_input(f"Who is face {shot.face}?", shot.person or shot.sought, placeholder="A name")
+    with st.form(f"{key}-{shot.key}-{shot.person}", border=False):
+        name = st.text_input(f"Who is {which}?", shot.person or shot.sought, placeholder="A name")
         with st.container(horizontal=True):
-            if st.form_submit_button("Enrol this face", type="primary") and tidy_name(name):
+            if st.form_submit_button(f"Enrol this {kind}", type="primary") and tidy_name(name):
                 space.name([shot.key], name)
                 rerun_with({"people": YOURS})
             if shot.person and st.form_submit_button("Take the name off"):

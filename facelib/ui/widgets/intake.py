@@ -16,9 +16,10 @@ from facelib.files.datasets import is_stray
 from facelib.files.photos import PHOTO_SUFFIXES
 from facelib.ui.server.memory import let_go
 from facelib.ui.server.networks import best_matcher
+from facelib.ui.state.arrivals import name_arrivals
 from facelib.ui.state.scan_shots import ScanShot
 from facelib.ui.state.shots import Shot
-from facelib.ui.state.workspace import AlreadyHere, workspace
+from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets.cells import notice
 from facelib.ui.widgets.controls import YOURS, rerun_with
 
@@ -31,16 +32,19 @@ def fresh_key(name: str) -> str:
     return f"{name}-{st.session_state.get('uploads-taken', 0)}"
 
 
-def finish(files: Sequence[UploadedFile], refusals: Sequence[Refused] = ()) -> None:
-    """Empty the uploaders, now that these files have been taken from them."""
+def finish(files: Sequence[UploadedFile], refusals: Sequence[Refused] = (), place: str = "") -> None:
+    """Empty the uploaders, now that these files have been taken from them.
+
+    The `refusals` are shown at the `place`, on a page that takes files in several.
+    """
     let_go(files)
     st.session_state["uploads-taken"] = st.session_state.get("uploads-taken", 0) + 1
-    st.session_state["refusals"] = [str(refusal) for refusal in refusals]
+    st.session_state[f"refusals-{place}"] = [str(refusal) for refusal in refusals]
 
 
-def show_refusals() -> None:
+def show_refusals(place: str = "") -> None:
     """What went wrong in the last upload, once."""
-    if lines := st.session_state.pop("refusals", []):
+    if lines := st.session_state.pop(f"refusals-{place}", []):
         more = [f"and {len(lines) - MOST_LISTED} more"] if len(lines) > MOST_LISTED else []
         notice("\n".join(lines[:MOST_LISTED] + more))
 
@@ -105,10 +109,11 @@ def ask_for_missing(shot: ScanShot) -> None:
         try:
             shot = _supply(shot, files)
         except Refused as refusal:
-            finish(sent, [refusal])
+            finish(sent, [refusal], shot.key)
         else:
             finish(sent)
-        rerun_with(choosing([shot.digest]))
+        rerun_with(choosing([shot.key]))
+    show_refusals(shot.key)
 
 
 def _shots(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Sequence[Shot] | Refused]]:
@@ -128,6 +133,7 @@ def take(
     person: str = "",
     to_enrol: bool = True,
     only: Literal["photo", "scan", None] = None,
+    place: str = "",
 ) -> list[str]:
     """Fit the photos and scans in these files and keep them. Returns the key of each one's first face.
 
@@ -142,25 +148,23 @@ def take(
         others = [entry for entry in entries if entry.is_scan != (only == "scan")]
         refusals += [Refused(entry.path, f"not a {only}; the Upload page takes it") for entry in others]
         entries = [entry for entry in entries if entry not in others]
-    space, keys = workspace(), []
+    space, arrivals = workspace(), []
     bar = st.progress(0.0, "Finding faces")
     try:
-        for done, (_, faces) in enumerate(_shots(entries), 1):
+        for done, (entry, faces) in enumerate(_shots(entries), 1):
             if isinstance(faces, Refused):
                 refusals.append(faces)
                 continue
-            try:
-                space.add(faces, person=person, to_enrol=to_enrol)
-            except AlreadyHere as refusal:
-                refusals.append(refusal)
-            keys.append(faces[0].key)
+            space.bring(faces)
+            arrivals.append((entry, faces))
             bar.progress(done / len(entries), f"Finding faces: {done} of {len(entries)}")
     except Refused as full:
         refusals.insert(0, Refused(f"{full.name} and any files after it", full.reason))
     finally:  # Leaving the page stops the loop. What was fitted until then is kept.
-        space.commit()
-    finish(files, refusals)
-    return keys
+        if to_enrol:
+            refusals += name_arrivals(space, arrivals, person)
+    finish(files, refusals, place)
+    return [faces[0].key for _, faces in arrivals]
 
 
 def choosing(keys: Sequence[str]) -> dict[str, object]:
