@@ -15,7 +15,9 @@ def run(tmp_path, gallery):
 
     def run(command, *words):
         done = CliRunner().invoke(app, [command, str(path), *words, "--json"], catch_exceptions=False)
-        return [json.loads(line) for line in done.stdout.splitlines()] if not done.exit_code else done.exit_code
+        return (
+            [json.loads(line) for line in done.stdout.splitlines()] if not done.exit_code else done.exit_code
+        )
 
     return run
 

@@ -24,22 +24,22 @@ def enrol(
     The file also gains whatever it lacks for this version and this network. With no source, that is all.
     """
     from facelib.files.collections import read_collection
-    from facelib.recognition import store
     from facelib.recognition.gallery import Gallery
+    from facelib.recognition.store import Enrolment, FileStore
     from facelib.recognition.who import place_files
 
     if not source:
-        typer.echo(f"Sources brought up to date: {store.complete(gallery)}.", err=True)
+        typer.echo(f"Sources brought up to date: {FileStore(gallery, must_exist=True).complete()}.", err=True)
         return
     entries = read_collection(source)
-    waiting: list[store.Enrolment] = []
-    store.write(gallery, [], keep=True)  # Find out before the long work whether the file can be used.
-    store.complete(gallery)
+    waiting: list[Enrolment] = []
+    (store := FileStore(gallery)).enrol([])  # Find out before the long work whether the file can be used.
+    store.complete()
     placements = place_files(entries, Gallery.load(gallery).people, Matching(matcher))
     with Report(as_json, "person", "files") as report:
 
         def save() -> None:
-            store.write(gallery, waiting, keep=True)
+            store.enrol(waiting)
             for person, count in Counter(person for person, _ in waiting).items():
                 report.result({"person": person, "files": count}, person, count)
             waiting.clear()

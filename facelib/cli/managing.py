@@ -79,7 +79,9 @@ def list_gallery(
 
     store = _opened(gallery)
     keys, sources = _chosen(store, people, None) if people else list(store.labels()), store.sources()
-    columns = ("id", "person", "source", "kind", "role") if by_source else ("person", "photos", "scans", "others")
+    columns = (
+        ("id", "person", "source", "kind", "role") if by_source else ("person", "photos", "scans", "others")
+    )
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     with Report(as_json, *columns) as report:
 

@@ -22,8 +22,8 @@ from facelib.recognition.methods import AnyMethod, method_class
 from facelib.recognition.naming import Decision, Match, Verdict, ranked
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment
-from facelib.recognition.who import place_files
 from facelib.recognition.store.origin import Origin
+from facelib.recognition.who import place_files
 from facelib.settings import DEFAULT_METHOD, Matcher, Matching
 
 LEADERS = 5
@@ -112,7 +112,9 @@ class Gallery:
 
     def without(self, person: str) -> Self:
         unwanted = self.person(person)
-        return replace(self, people={name: each for name, each in self.people.items() if each is not unwanted})
+        return replace(
+            self, people={name: each for name, each in self.people.items() if each is not unwanted}
+        )
 
     def person(self, name: str) -> Person:
         if (person := self.people.get(tidy_name(name))) is None:

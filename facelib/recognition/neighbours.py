@@ -14,6 +14,9 @@ from facelib.matching.faces import Box, Face, find_faces, found_so_far
 from facelib.recognition.views import View, kept_area
 from facelib.settings import Matcher
 
+GLANCE_MARGIN = 0.2
+"""The glance takes in this much more on each side, as the detector misses a face that is cut in half."""
+
 
 def face_digest(photo_digest: str, number: int) -> str:
     """Each face of a photo is a source of its own."""
@@ -31,15 +34,15 @@ def _area(box: Box, margin: float = 0) -> tuple[slice, slice]:
 def _may_have_company(face: Face) -> bool:
     """A glance by the detector at what a view would keep, for a small part of the cost of a search."""
     kept, own = kept_area(face.photo, face.fit), face.working_box
-    pixels = np.ascontiguousarray(face.photo.pixels[_area(kept)])
-    windows = [whole(kept.height, kept.width)]
+    rows, columns = _area(kept, GLANCE_MARGIN)
+    pixels = np.ascontiguousarray(face.photo.pixels[rows, columns])
+    windows = [whole(*pixels.shape[:2])]
     if windows[0].side > FINEST_TILE:
-        windows += tiles(kept.height, kept.width, windows[0].side / PYRAMID_RATIO)
+        height, width = pixels.shape[:2]
+        windows += tiles(height, width, windows[0].side / PYRAMID_RATIO)
     seen = (found.window for window in windows for found in detect(pixels, window, 0))
-    return any(
-        not (0 < kept.left + at.x - own.left < own.width and 0 < kept.top + at.y - own.top < own.height)
-        for at in seen
-    )
+    left, top = own.left - columns.start, own.top - rows.start
+    return any(not (0 < at.x - left < own.width and 0 < at.y - top < own.height) for at in seen)
 
 
 def neighbours(face: Face) -> list[Box]:

@@ -36,10 +36,8 @@ class Sighting:
     @classmethod
     def of(cls, entry: Entry, faces: Sequence[Face]) -> Self:
         """From a photo's faces, the largest first. Refused if none has a fit that can be trusted."""
-        first, usable = faces[0], [face for face in faces if face.fit.trusted] or faces[:1]
-        rivalled = any(face.fit.pose.scale >= LIKE_SIZE * first.fit.pose.scale for face in usable[1:])
-        has_subject = usable[0] is first and (not rivalled or _is_portrait(first))
-        return cls(entry, tuple(map(view_of, usable)), tuple(face.number for face in usable), has_subject)
+        usable = [face for face in faces if face.fit.trusted] or faces[:1]
+        return cls(entry, tuple(map(view_of, usable)), tuple(f.number for f in usable), has_subject(faces))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +69,14 @@ def left_out(entry: Entry, reason: str) -> Placement:
 def _is_portrait(face: Face) -> bool:
     (left, top, width, height), (across, down) = face.working_box, face.photo.size
     return width >= PORTRAIT * across and 0 < across / 2 - left < width and 0 < down / 2 - top < height
+
+
+def has_subject(faces: Sequence[Face]) -> bool:
+    """Whether the first of a photo's faces is plainly whom the picture is of."""
+    first, *others = faces
+    least = LIKE_SIZE * first.fit.pose.scale
+    rivalled = any(face.fit.trusted and face.fit.pose.scale >= least for face in others)
+    return first.fit.trusted and (not rivalled or _is_portrait(first))
 
 
 def _may_show_several(photo: Photo, matching: Matching) -> bool:

@@ -14,7 +14,6 @@ from types import MappingProxyType
 from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.collections import Entry
-from facelib.matching.faces import Face
 from facelib.recognition.grouping import named
 from facelib.recognition.person import Person
 from facelib.recognition.roster import Roster
@@ -38,23 +37,12 @@ def place_files(
     return _Sorting(people, read, partial(read, thorough=True)).place(entries)
 
 
-def place_faces(
-    files: Iterable[tuple[Entry, Sequence[Face] | View]], people: Mapping[str, Person] = NO_ONE
-) -> list[Placement]:
-    """The same for files that have been read, in their order. Each has all its faces, or a scan its view."""
-    entries, found = [], {}
-    for entry, faces in files:
-        entries.append(own := replace(entry, read=partial(entry.read)))  # Uploads may share a path.
-        found[own.read] = faces
-
-    def read(entry: Entry) -> Sighting:
-        if isinstance(faces := found[entry.read], View):
-            return Sighting(entry, (faces,))
-        if not faces:
-            raise Refused(entry.path, "no face found")
-        return Sighting.of(entry, faces)
-
-    placements = {each.entry.read: each for each in _Sorting(people, read).place(entries)}
+def place_sightings(files: Iterable[Sighting], people: Mapping[str, Person] = NO_ONE) -> list[Placement]:
+    """The same for files that have been read, each with all its faces. In their order."""
+    # Uploads may share a path, so each entry is known by a reader of its own.
+    found: dict[Callable, Sighting] = {partial(file.entry.read): file for file in files}
+    entries = [replace(file.entry, read=read) for read, file in found.items()]
+    placements = {each.entry.read: each for each in _Sorting(people, lambda e: found[e.read]).place(entries)}
     return [placements[entry.read] for entry in entries]
 
 

@@ -13,7 +13,8 @@ from facelib import Gallery, find_faces
 from facelib.files.photos import Photo, read_photo
 from facelib.landmarks.networks import models_present
 from facelib.recognition import neighbours
-from facelib.recognition.store import FileStore, MemoryStore, Source, database, file as store_file
+from facelib.recognition.store import FileStore, MemoryStore, Source, database
+from facelib.recognition.store import file as store_file
 
 
 def sql(path, statement, *values):
@@ -71,8 +72,11 @@ def test_only_changed_rows_are_read_again(path, gallery, monkeypatch):
 
 
 def test_reading_leaves_the_first_format_alone_and_a_change_migrates_it(old):
-    sql(old, "INSERT INTO sources SELECT NULL, 'Twin', kind, name, digest, placing, model, derived, data "
-        "FROM sources WHERE id = 1")
+    sql(
+        old,
+        "INSERT INTO sources SELECT NULL, 'Twin', kind, name, digest, placing, model, derived, data "
+        "FROM sources WHERE id = 1",
+    )
     content, store = old.read_bytes(), FileStore(old)
     old.chmod(0o400)
     before, people = store.sources(), counts(Gallery.load(old))

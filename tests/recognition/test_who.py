@@ -16,7 +16,8 @@ from facelib.files.photos import Photo, encode_picture, read_photo
 from facelib.files.protocols import read_rows
 from facelib.matching.faces import find_faces
 from facelib.recognition import roster, who
-from facelib.recognition.who import place_faces, place_files
+from facelib.recognition.sightings import Sighting
+from facelib.recognition.who import place_files, place_sightings
 from facelib.settings import Experiment
 
 OAK, OAK2, OAK3 = "Oak/train-01", "Oak/front-1", "Oak/front-2"
@@ -143,10 +144,10 @@ def test_new_photos_are_checked_against_the_gallery(sface, lay_out, gallery):
 
 def test_faces_that_were_found_elsewhere(gallery, picture):
     shown = [find_faces(Photo("a.png", picture(*names))) for names in ([FIR, OAK3], [HAZEL])]
-    entries = [Entry("a.png", bytes, name) for name in ("Oak", "Hazel", "Yew")]
-    oak, hazel, yew = place_faces(zip(entries, [*shown, []]), gallery.people)
+    entries = [Entry("a.png", bytes, name) for name in ("Oak", "Hazel")]
+    oak, hazel = place_sightings(map(Sighting.of, entries, shown), gallery.people)
     assert gallery.decide(shown[0][oak.face - 1]).person == oak.person == "Oak"
-    assert (hazel.person, yew.reason) == ("Hazel", "no face found")
+    assert hazel.person == "Hazel"
 
 
 def test_evaluating_names_people_as_enrolling_does(lay_out):

@@ -1,6 +1,6 @@
 """Where a gallery's sources are kept: in a file or in memory. See docs/gallery-format.md."""
 
-from facelib.recognition.store.file import FileStore, complete, from_bytes, to_bytes, write
+from facelib.recognition.store.file import FileStore, from_bytes, to_bytes
 from facelib.recognition.store.operations import MemoryStore, Store
 from facelib.recognition.store.sources import Enrolment, Source, Sources, enrolments
 
@@ -11,9 +11,7 @@ __all__ = [
     "Source",
     "Sources",
     "Store",
-    "complete",
     "enrolments",
     "from_bytes",
     "to_bytes",
-    "write",
 ]

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from facelib.errors import Refused
 from facelib.recognition.store import database
 from facelib.recognition.store.operations import Store
 from facelib.recognition.store.rows import decode, encode
-from facelib.recognition.store.sources import Enrolment, Label, Source, Sources
+from facelib.recognition.store.sources import Label, Source, Sources
 
 COMPLETED_AT_ONCE = 200
 _COLUMNS = "person, kind, name, digest, placing, model, derived, data, to_enrol, suffix, stamp"
@@ -82,7 +82,9 @@ class _Database(Store):
         return self._execute("SELECT * FROM sources WHERE id = :id", {"id": listed["id"]}).fetchone()
 
     def labels(self) -> dict[str, Label]:
-        return {k: Label(row["person"], bool(row["to_enrol"]), row["digest"]) for k, row in self._list().items()}
+        return {
+            k: Label(row["person"], bool(row["to_enrol"]), row["digest"]) for k, row in self._list().items()
+        }
 
     def sources(self) -> Sources:
         with self._begun(writing=False):
@@ -141,7 +143,9 @@ class _Database(Store):
         for first in range(0, len(keys), COMPLETED_AT_ONCE):
             with self._begun(writing=False):
                 listing = self._list()
-                rows = [self._row(listing[k]) for k in keys[first : first + COMPLETED_AT_ONCE] if k in listing]
+                rows = [
+                    self._row(listing[k]) for k in keys[first : first + COMPLETED_AT_ONCE] if k in listing
+                ]
             if made := [new for _, new in attempt_each(renewed, rows) if isinstance(new, dict)]:
                 with self._begun(writing=True) as connection:
                     count += connection.executemany(
@@ -198,14 +202,3 @@ def from_bytes(data: bytes, name: str) -> Store:
 def to_bytes(sources: Sources) -> bytes:
     (store := _Bytes("gallery")).add(sources)
     return store.data
-
-
-def write(path: Path, enrolments: Iterable[Enrolment], *, keep: bool) -> None:
-    """Add to the file, or unless `keep` replace what it holds."""
-    with (store := FileStore(path)).transaction():
-        store.remove(() if keep else store.labels())
-        store.enrol(enrolments)
-
-
-def complete(path: Path) -> int:
-    return FileStore(path, must_exist=True).complete()

@@ -53,7 +53,7 @@ class Store(ABC):
                     self._put(key, replace(source, person=labels[key].person))
 
     def insert(self, sources: Iterable[Source]) -> None:
-        """Give each person these sources, even if someone else has the same. An unnamed copy is taken over."""
+        """Give each person these, even if someone else has the same. An unnamed copy is taken over."""
         with self.transaction():
             keys = {(label.person, label.digest): key for key, label in self.labels().items()}
             taken = set(keys.values())

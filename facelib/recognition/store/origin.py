@@ -21,7 +21,7 @@ class Origin:
         self.saved = set(self.loaded)
 
     def sources(self, enrolments: Iterable[Enrolment]) -> list[Source]:
-        """These enrolments, and the loaded test and unnamed photos, but for those of a person who has gone."""
+        """These enrolments, and the loaded test and unnamed photos, less those of anyone who has gone."""
         known = {(each.person, each.view): each for each in self.loaded if each.enrolled}
         enrolled = [known.get(each) or Source(*each) for each in enrolments]
         gone = {person for person, _ in known} - {each.person for each in enrolled}

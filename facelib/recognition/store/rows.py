@@ -107,7 +107,9 @@ def decode(row: sqlite3.Row) -> tuple[Source, bool]:
         with suppress(Exception):
             if row["model"] == fingerprint() and _is_intact(row, placing, "derived"):
                 source = _as_stored(row, placing)
-                return source, source.view.shows_skin and not template_keys().keys() <= {*source.view.templates}
+                return source, source.view.shows_skin and not template_keys().keys() <= {
+                    *source.view.templates
+                }
         return Source(row["person"], _rebuilt(row, placing)), True
     except ModelsMissing:
         raise

@@ -41,7 +41,7 @@ def _confirm_merging(space: Workspace) -> None:
         return
     keys = ([key for key, source in space.sources.items() if source.person == n] for n in (person, other))
     warning = " Their faces show two different people." * differ(space.sources, *keys)
-    notice(f"There is a {other} already. Merging gives them all of {person}'s files.{warning}")
+    notice(f"{other} is here already. Merging gives them all of {person}'s files.{warning}")
     with st.container(horizontal=True):
         st.button("Merge them", type="primary", on_click=space.rename, args=(person, other))
         st.button("Keep them apart", on_click=lambda: st.session_state.pop("merging", None))

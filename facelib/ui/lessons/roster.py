@@ -47,7 +47,10 @@ def name_the_rest(space: Workspace) -> None:
     unnamed = [key for key, shot in portraits.items() if shot.to_enrol and not shot.person]
     if not unnamed:
         return
-    with st.form(f"naming-{unnamed[0]}-{len(unnamed)}"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with (
+        st.form(f"naming-{unnamed[0]}-{len(unnamed)}"),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
         chosen = st.pills(
             "These need a name. Pick those of one person.",
             unnamed[:A_PAGE],

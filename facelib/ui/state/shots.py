@@ -164,7 +164,11 @@ class Shot:
 
     @cached_property
     def portrait(self) -> np.ndarray:
-        return Frame.of(self.view.photo.pixels, self.view.fit.pose, size=256).pixels if self.view else self.thumbnail
+        return (
+            Frame.of(self.view.photo.pixels, self.view.fit.pose, size=256).pixels
+            if self.view
+            else self.thumbnail
+        )
 
     def uncorrected(self) -> Self:
         assert self.automatic

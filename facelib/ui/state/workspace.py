@@ -137,7 +137,7 @@ class Workspace:
             self.removed = None
 
     def load(self, sources: Sources, name: str = "the gallery") -> int:
-        """Add what a gallery file holds, or nothing if there is no room. Returns how many were here already."""
+        """Add all these, or none if there is no room. Returns how many were here already."""
         names, was_saved = self.names, not (self.unsaved or self.saving.problem)
         spelt = {person: spelling(person, names) for person in {each.person for each in sources.values()}}
         new = {k: replace(s, person=spelt[s.person]) for k, s in sources.items() if k not in self.sources}
@@ -179,7 +179,9 @@ class Workspace:
                 to_enrol=shot.to_enrol if to_enrol is None else to_enrol,
             )
         shots = {key: self.shots[key] for key in chosen}
-        new = {key: shot.source for key, shot in shots.items() if shot.may_be_stored and key not in self.sources}
+        new = {
+            key: shot.source for key, shot in shots.items() if shot.may_be_stored and key not in self.sources
+        }
         stored = [key for key in chosen if key in self.sources]
         bystanders = [key for key in stored if shots[key].in_group and person == ""]
 
@@ -193,7 +195,9 @@ class Workspace:
     def rename(self, person: str, name: str) -> None:
         """If someone has that `name` already, the two become one."""
         name = spelling(name, self.names - {person})
-        self.shots |= {key: replace(shot, person=name) for key, shot in self.shots.items() if shot.person == person}
+        self.shots |= {
+            key: replace(shot, person=name) for key, shot in self.shots.items() if shot.person == person
+        }
         self._change(lambda store: store.rename(person, name))
 
     def put(self, old: Shot, new: Shot) -> None:
@@ -209,7 +213,9 @@ class Workspace:
             self.remove([old.key])
             self.shots[new.key] = new
             return
-        self.shots = dict((new.key, new) if key == old.key else (key, shot) for key, shot in self.shots.items())
+        self.shots = dict(
+            (new.key, new) if key == old.key else (key, shot) for key, shot in self.shots.items()
+        )
         self.shots[new.key] = new
 
         def operation(store: Store) -> None:
@@ -237,7 +243,9 @@ class Workspace:
                 for face in faces:
                     self.shots.pop(face.key, None)
         now = self.saving.read() if self.saving.automatic else self.sources
-        self.removed = Removed(list(shots.values()), {k: now[k] for k in shots if k in now and k in self.sources})
+        self.removed = Removed(
+            list(shots.values()), {k: now[k] for k in shots if k in now and k in self.sources}
+        )
         self._memory.clear()
         stored = list(self.removed.sources)
         self._change((lambda store: store.remove(stored)) if stored else None)
