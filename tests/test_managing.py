@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -51,8 +52,11 @@ def test_what_is_unclear_changes_nothing(run):
     assert photos(run) == before
 
 
-def test_two_faces_are_merged_only_by_force(run, monkeypatch):
-    monkeypatch.setattr("facelib.recognition.merging.Bounds.now", lambda: type("B", (), {"different": 1}))
+def test_two_faces_are_merged_only_by_force(run, network, monkeypatch):
+    def evidence(view, others):
+        return np.array([9 if other.name[:3] == view.name[:3] else -9 for other in others])
+
+    monkeypatch.setattr("facelib.recognition.merging.evidence", evidence)
     run("rename", "--source", "Oak/train-01.jpg", "Yew")
     assert run("rename", "Yew", "Oak")[0]["merged"]
     with pytest.raises(FacelibError, match="someone other than Oak"):

@@ -14,8 +14,9 @@ from facelib.cli.recognising import fetch, identify, verify
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (pose, enrol, identify, verify, register, delight, evaluate, fetch):
     app.command()(command)
-for name, action in {"list": list_gallery, "rename": rename, "remove": remove}.items():
-    app.command(name)(action)
+app.command("list")(list_gallery)
+app.command()(rename)
+app.command()(remove)
 
 
 @app.callback(invoke_without_command=True)

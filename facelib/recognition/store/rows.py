@@ -69,7 +69,7 @@ def _is_intact(row: sqlite3.Row, placing: dict[str, Any], column: str) -> bool:
     if (column, row["kind"]) == ("data", "photo"):
         return content.startswith(b"\xff\xd8\xff") and content.endswith(b"\xff\xd9")
     with load_arrays(content) as arrays:
-        return arrays.zip.testzip() is None
+        return arrays.zip is not None and arrays.zip.testzip() is None
 
 
 def _as_stored(row: sqlite3.Row, placing: dict[str, Any]) -> Source:
