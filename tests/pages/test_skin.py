@@ -6,6 +6,7 @@ import numpy as np
 
 from facelib.files.photos import encode_picture, read_photo
 from facelib.recognition.naming import against
+from facelib.recognition.store import Source
 
 
 def score(visitor):
@@ -77,7 +78,7 @@ def test_a_score_that_falls_just_short_is_not_rounded_up_to_the_threshold():
 
 def test_a_tie_is_called_one(visitor):
     space = visitor.enrol({"Ada_1.jpg": "Oak/train-01", "Bob_1.jpg": "Elm/train-01"}).workspace
-    space.load([("Cy", space.gallery.people["Ada"].views[0])], already_saved=False)
+    space.load({"twin": Source("Cy", space.gallery.people["Ada"].views[0])})
     assert "so no one is named" in visitor.run().send({"who.jpg": "Oak/front-1"}, uploader=1).html
 
 
