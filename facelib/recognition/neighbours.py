@@ -11,11 +11,14 @@ from facelib.files.photos import Photo
 from facelib.landmarks.detector import FINEST_TILE, PYRAMID_RATIO, detect, tiles, whole
 from facelib.landmarks.networks import models_present
 from facelib.matching.faces import Box, Face, find_faces, found_so_far
+from facelib.matching.finding import CONFIDENT_LOG_ODDS
 from facelib.recognition.views import View, kept_area
 from facelib.settings import Matcher
 
 GLANCE_MARGIN = 0.2
 """The glance takes in this much more on each side, as the detector misses a face that is cut in half."""
+SMALL = 0.4
+"""Ears and hair raise faint alarms under this share of the face's height."""
 
 
 def face_digest(photo_digest: str, number: int) -> str:
@@ -40,7 +43,8 @@ def _may_have_company(face: Face) -> bool:
     if windows[0].side > FINEST_TILE:
         height, width = pixels.shape[:2]
         windows += tiles(height, width, windows[0].side / PYRAMID_RATIO)
-    seen = (found.window for window in windows for found in detect(pixels, window, 0))
+    found = (each for window in windows for each in detect(pixels, window, 0))
+    seen = (d.window for d in found if d.window.side > SMALL * own.height or d.log_odds > CONFIDENT_LOG_ODDS)
     left, top = own.left - columns.start, own.top - rows.start
     return any(not (0 < at.x - left < own.width and 0 < at.y - top < own.height) for at in seen)
 

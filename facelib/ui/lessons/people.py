@@ -29,22 +29,27 @@ def _card(space: Workspace, person: str, shots: list[Shot]) -> None:
     pictures([Tile(shown.portrait, person, f"{len(enrolled)} of {len(shots)} enrolled")])
     with st.popover("Change", width="stretch", key=f"change-{person}"):
         with st.form(f"rename-{person}", border=False, clear_on_submit=True):
-            st.text_input("New name", key=f"name-of-{person}", placeholder="Or another's, to merge the two")
+            st.text_input("New name", key=f"name-of-{person}", placeholder="Another's merges them")
             st.form_submit_button("Rename", type="primary", on_click=_rename, args=(space, person))
+        _confirm_merging(space, person)
         st.button("Remove this person", key=f"remove-{person}", on_click=space.remove_person, args=(person,))
 
 
-def _confirm_merging(space: Workspace) -> None:
-    person, other = st.session_state.get("merging", ("", ""))
-    if not {person, other} <= space.names:
+def _confirm_merging(space: Workspace, person: str) -> None:
+    def answer(merge: bool) -> None:
         st.session_state.pop("merging", None)
+        if merge:
+            space.rename(person, other)
+
+    asked, other = st.session_state.get("merging", ("", ""))
+    if asked != person or other not in space.names:
         return
     keys = ([key for key, source in space.sources.items() if source.person == n] for n in (person, other))
     warning = " Their faces show two different people." * differ(space.sources, *keys)
     notice(f"{other} is here already. Merging gives them all of {person}'s files.{warning}")
     with st.container(horizontal=True):
-        st.button("Merge them", type="primary", on_click=space.rename, args=(person, other))
-        st.button("Keep them apart", on_click=lambda: st.session_state.pop("merging", None))
+        st.button("Merge them", type="primary", on_click=answer, args=(True,))
+        st.button("Keep them apart", on_click=answer, args=(False,))
 
 
 def undo(space: Workspace, *, key: str) -> None:
@@ -72,4 +77,3 @@ def cards(space: Workspace) -> None:
         for column, name in zip(st.columns(ACROSS), names[first : first + ACROSS]):
             with column, st.container(border=True, key=f"card-{names.index(name)}"):
                 _card(space, name, people[name])
-    _confirm_merging(space)

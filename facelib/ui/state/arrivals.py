@@ -36,7 +36,7 @@ def name_arrivals(space: Workspace, arrivals: Sequence[Arrival], typed: str = ""
         faces, names = [space.shots.get(face.key, face) for face in faces], space.names
         if tidy_name(typed):
             entry = replace(entry, person=tidy_name(typed), proposals=())
-        name = spelling(entry.person, names)
+        name = spelling(entry.person, [*names, *seen.values()])
         entry = entry if name == entry.person else replace(entry, person=name, proposals=())
         held = {face.person for face in faces} - {""} or {seen.get(faces[0].key, "")} - {""}
         seen.setdefault(faces[0].key, name)
