@@ -42,7 +42,7 @@ def test_a_thing_to_try_is_a_link_and_works_at_tablet_width(page):
     page.get_by_role("button", name="Show it a stranger").click()
     expect(page.locator(".verdict strong")).to_have_text("Not enrolled")
     expect(page.locator("h1")).to_be_in_viewport()
-    page.wait_for_url("**/?stranger=on")
+    page.wait_for_url("**/?sample=Spruce&stranger=on")
     page.reload()
     expect(page.locator(".verdict strong")).to_have_text("Not enrolled")
     expect(page.get_by_test_id("stTopNavSection").filter(has_text="Beyond").first).to_be_in_viewport()
