@@ -1,6 +1,5 @@
 """Long work that says how far it is, and can be stopped."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeVar
@@ -13,8 +12,6 @@ Output = TypeVar("Output")
 
 Progress = Callable[[int, int], object]
 """Told how many steps are done, and of how many. It may raise to stop the work."""
-
-warnings.filterwarnings("ignore", ".*adjusting the input task iterator", UserWarning)  # joblib, when stopped.
 
 
 def quietly(done: int, total: int) -> None:

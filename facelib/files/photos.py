@@ -2,7 +2,10 @@
 
 import hashlib
 import io
+import shutil
+import uuid
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -23,6 +26,7 @@ WORKING_SIDE = 2000
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"}
 PHOTO_SUFFIXES |= {".jpe", ".jif", ".mpo", ".hif", ".bmp", ".dib", ".gif", ".pgm", ".ppm", ".pnm"}
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 
 pi_heif.register_heif_opener()
@@ -61,12 +65,20 @@ def read_bytes(path: str | PathLike[str], limit: int = MAX_BYTES) -> bytes:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Save a file, making its folder if need be, or refuse by name."""
+    """Save a file whole, making its folder if need be, or refuse by name and leave what was there."""
+    target = path.resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
     except OSError as error:
         raise Refused(str(path), f"cannot be written: {error.strerror}".lower()) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
@@ -95,6 +107,18 @@ def is_picture(data: bytes) -> bool:
 def decode_photo(data: bytes, name: str) -> Photo:
     """Decode a file's bytes by their content, not by the file's name."""
     check_size(name, len(data))
+    try:
+        return _decode(data, name)
+    except Refused:
+        # A JPEG may lack only its end marker. If so, nothing that is put before the marker reaches a pixel.
+        if data.startswith(JPEG_START) and not data.endswith(JPEG_END):
+            ended, padded = (_decode(data + more + JPEG_END, name) for more in (b"", bytes(range(1, 250))))
+            if np.array_equal(ended.pixels, padded.pixels):
+                return ended
+        raise
+
+
+def _decode(data: bytes, name: str) -> Photo:
     too_large = Refused(name, f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
     try:
         image = Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -104,7 +128,7 @@ def decode_photo(data: bytes, name: str) -> Photo:
         if shrink * min(image.size) < MIN_SIDE:
             raise Refused(name, f"the picture is too small or too narrow ({image.width} × {image.height})")
         file_size = image.size
-        image.draft(None, (int(0.7 * shrink * image.width), int(0.7 * shrink * image.height)))
+        image.draft(None, (int(shrink * image.width), int(shrink * image.height)))
         stored_size = image.size
         ImageOps.exif_transpose(image, in_place=True)
         if image.size != stored_size:

@@ -1,4 +1,6 @@
+import errno
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from facelib.errors import Refused
-from facelib.files.photos import WORKING_SIDE, decode_photo, read_photo
+from facelib.files.photos import WORKING_SIDE, decode_photo, read_photo, write_bytes
 
 RAMP = np.indices((60, 80)).transpose(1, 2, 0)[..., [0, 1, 1]].astype(np.uint8) * np.uint8([4, 3, 1])
 PICTURE = Image.fromarray(RAMP)
@@ -45,8 +47,32 @@ def test_cmyk_deep_grey_and_transparency():
     assert difference(saved(Image.new("RGBA", (40, 40), (255, 0, 255, 0)), "PNG"), 211) == 0
 
 
-def test_a_large_photo_is_reduced():
-    pixels = decode_photo(saved(PICTURE.resize((4800, 3600)), "JPEG"), "large.jpg").pixels
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_is_read_without_its_end_marker_but_not_with_less(progressive):
+    noisy = Image.fromarray(np.random.default_rng(0).integers(0, 255, (200, 300, 3), np.uint8))
+    whole = saved(noisy, "JPEG", progressive=progressive)
+    for lost in (1, 2):
+        assert difference(whole[:-lost], decode_photo(whole, "whole").pixels) == 0
+    for lost in (200, len(whole) // 2):
+        with pytest.raises(Refused, match="cut short"):
+            decode_photo(whole[:-lost], "short")
+
+
+def test_a_failed_write_leaves_the_earlier_file(tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_bytes(file := tmp_path / "head.ply", b"good")
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(Refused, match="no space"):
+        write_bytes(file, b"better")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["good"]
+
+
+@pytest.mark.parametrize("width", [2400, 3200, 4800, 6000])
+def test_a_large_photo_is_reduced(width):
+    pixels = decode_photo(saved(PICTURE.resize((width, width * 3 // 4)), "JPEG"), "large.jpg").pixels
     assert pixels.shape == (WORKING_SIDE * 3 // 4, WORKING_SIDE, 3)
 
 
