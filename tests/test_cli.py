@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 from facelib import SAMPLES, read_scan
@@ -44,6 +45,28 @@ def test_enrol_adds_to_a_gallery_and_identify_reads_it(tmp_path, people_folder, 
     assert (
         "[b]=1+1" in CliRunner().invoke(app, ["identify", str(gallery), str(sample("Fir", "front-1"))]).stdout
     )
+
+
+def test_identify_all_boxes_every_face_in_the_files_own_pixels(tmp_path, gallery, sample):
+    party, exif = Image.new("RGB", (4500, 1500)), Image.Exif()
+    for place, name in enumerate(("Elm", "Hazel", "Oak")):
+        party.paste(Image.open(sample(name, "front-1")).resize((1500, 1500)), (1500 * place, 0))
+    exif[0x0112] = 6  # As a phone saves it: on its side, with a note of which way is up.
+    party.transpose(Image.ROTATE_90).save(photo := tmp_path / "party.jpg", exif=exif)
+    gallery.save(file := tmp_path / "g")
+    status, lines = run("identify", file, photo, "--all")
+    places = {(line["box"][0] + line["box"][2] / 2) // 1500: line["person"] for line in lines}
+    assert (status, len(lines), places) == (0, 3, {0: "Elm", 1: None, 2: "Oak"})
+    assert all(
+        400 < line["box"][2] < 1200 and (line["answer"] == "named") == bool(line["person"]) for line in lines
+    )
+    assert [run("identify", file, photo, "--face", line["face"])[1][0] for line in lines] == lines
+    assert run("identify", file, photo, "--all", "--face", 2)[0] == 2
+
+
+def test_fetch_says_why_there_is_no_network():
+    done = in_a_process("-m", "facelib", "fetch")
+    assert done.returncode == 1 and "FACELIB_NETWORK is none" in done.stderr
 
 
 def test_evaluate_counts_a_refusal_as_a_miss_and_leaves_out_copies(tmp_path, sample):

@@ -1,6 +1,6 @@
 """Pictures of what the identity network is shown, and the cosines that come of them."""
 
-from functools import cached_property
+from functools import partial
 
 import cv2
 import numpy as np
@@ -81,20 +81,20 @@ class Showing(Memo):
         """As the method `network` gives them, with this help."""
         return dict(zip(self.names, Network(self.people, settings).scores(self.probe).tolist()))
 
-    @cached_property
-    def _drawings(self) -> list[np.ndarray]:
+    def _drawings(self, exposure: bool) -> list[np.ndarray]:
         view, fit = self.people[0].views[0], self.probe.fit
-        (frontalised,) = turned(self.probe.derived(face_map), fit.mesh, [FRONTALISED * fit.pose.slant])
+        draw = partial(turned, exposure=exposure)
+        (frontalised,) = draw(self.probe.derived(face_map), fit.mesh, [FRONTALISED * fit.pose.slant])
         if isinstance(view, ScanView):
-            return [frontalised, aligned(*view.rendered(_nearest_slant(fit))[:2], exposure=False)]
-        return [frontalised, *turned(view.face_map(), view.fit.mesh, [_nearest_slant(fit)])]
+            return [frontalised, aligned(*view.rendered(_nearest_slant(fit))[:2], exposure=exposure)]
+        return [frontalised, *draw(view.face_map(), view.fit.mesh, [_nearest_slant(fit)])]
 
     def shown(self, settings: Assisting = Assisting()) -> dict[str, np.ndarray]:
         """The probe's "photo", "mirror" and "frontalised"; the leader's "enrolled" and "synthesised"."""
-        photo, enrolled = self.crops(settings.align_3d)[:2]
-        crops = [photo, photo[:, ::-1].copy(), self._drawings[0], enrolled, self._drawings[1]]
-        names = ("photo", "mirror", "frontalised", "enrolled", "synthesised")
-        return {name: enlarged(lifted(c) if settings.exposure else c) for name, c in zip(names, crops)}
+        photo, enrolled = (lifted(c) if settings.exposure else c for c in self.crops(settings.align_3d)[:2])
+        frontalised, synthesised = self.derived(Showing._drawings, settings.exposure)
+        crops = [photo, photo[:, ::-1].copy(), frontalised, enrolled, synthesised]
+        return dict(zip(("photo", "mirror", "frontalised", "enrolled", "synthesised"), map(enlarged, crops)))
 
     def left_out(self, settings: Assisting = Assisting()) -> dict[str, str]:
         """Those of the pictures that the network is not given, each with the reason."""

@@ -81,7 +81,7 @@ class Combined(Recogniser):
     def with_network(self, findings: Findings, probe: Probe, *, second_look: bool) -> Findings:
         assert self.network
         cosines = self.network.cosines(probe, second_look=second_look)
-        evidence = self.network.conditions(probe, cosines) @ calibration()["evidence"]["network"]
+        evidence = self.network.predictors(probe, cosines) @ calibration()["evidence"]["network"]
         return replace(findings, cosines=cosines, by_network=evidence, second_look=second_look)
 
     def with_skin(self, findings: Findings, probe: Probe) -> Findings:

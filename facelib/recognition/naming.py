@@ -18,8 +18,8 @@ from facelib.recognition.calibration import calibration
 
 TIE = 1.0
 """A name must be ten times as likely as the next."""
-FEWEST_VIEWS = 10
-"""A smaller gallery is judged as strictly as one of this size, since friends and family look alike."""
+FEWEST_VIEWS = 50
+"""A smaller gallery is judged as strictly as one of this size: it has no cohort, and friends look alike."""
 
 
 class Answer(StrEnum):

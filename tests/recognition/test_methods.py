@@ -15,7 +15,7 @@ def probe_of(path):
 
 
 @pytest.mark.parametrize("method", Method)
-def test_every_method_ranks_the_right_person_first(gallery, sample, method):
+def test_every_method_ranks_the_right_person_first(gallery, sample, method, network):
     for person in gallery.people:
         ranking = gallery.identify(sample(person, "front-1"), method).ranking
         assert ranking[0].person == person

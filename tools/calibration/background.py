@@ -63,5 +63,7 @@ def measure_nuisance(sets: Sets, network: IdentityNetwork) -> None:
     masks = ("blue masks", "white masks", "black masks")
     conditions = (masks, ("thin glasses", "heavy glasses"), ("sunglasses",), ("webcam", "dim webcam"))
     plain = mean("studio")
-    directions = np.array([mean("synthetic"), *(mean(*names) - plain for names in conditions)])
+    directions = np.array(
+        [mean("synthetic"), mean("synthetic, turned"), *(mean(*names) - plain for names in conditions)]
+    )
     np.save(space.FILE, np.linalg.qr(directions.T)[0].T.astype(np.float32))

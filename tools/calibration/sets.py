@@ -20,8 +20,6 @@ from facelib.recognition.views import View
 from tools.calibration.conditions import Condition, camera, glasses, mask, one_flash
 from tools.london import fit_people
 
-WEARING = ("smiling_front.jpg", "smiling_left_3quarter.jpg")
-
 
 def _altered(views: Sequence[View], condition: Condition | None) -> list[View | None]:
     """Each photo under the condition, with the face found afresh. None if it is lost or in doubt."""
@@ -70,31 +68,48 @@ Sets = dict[str, TuningSet]
 
 def _first_photos(rows: Sequence[Row]) -> list[Row]:
     firsts = {row.entry.person: row for row in reversed(rows) if row.role == "enrol"}
-    return [*firsts.values(), *[row for row in rows if row.role == "probe"][::3]]
+    return [
+        *firsts.values(),
+        *(row for row in rows if row.role == "probe" and row.entry.path.endswith("-1.jpg")),
+    ]
 
 
-def _enrolled_in_profile(study: Study) -> Study:
-    """The same people, with the roles of one profile and the enrolled photo exchanged."""
-    profiles = {case.person: case for case in study.cases if case.group == "profile" and case.view}
-    fronts = [Case(person, "", view) for person, view in study.enrolments]
-    others = [case for case in study.cases if case.group == "profile" and case not in profiles.values()]
-    return Study(tuple((name, case.view) for name, case in profiles.items() if case.view), (*fronts, *others))
+def _enrolled_turned(study: Study, chosen: Callable[[Case], bool], tested: Callable[[Case], bool]) -> Study:
+    """The same people, enrolled from one of the `chosen` probes."""
+    turned = {case.person: case for case in study.cases if chosen(case) and case.view}
+    others = tuple(case for case in study.cases if tested(case) and case not in turned.values())
+    return Study(tuple((name, case.view) for name, case in turned.items() if case.view), others)
+
+
+def _holding(*words: str) -> Callable[[Case], bool]:
+    """Picks the probes with any of these words in their name or group."""
+    return lambda case: any(word in f"{case.name} {case.group}" for word in words)
 
 
 def _studies(data: Path) -> Iterator[tuple[str, Study, float]]:
     lfw, cfp = (Study.of(read_protocol(data / f"{name}-tune.csv")) for name in ("lfw", "cfp"))
     fit = {row["person"] for row in fit_people(data / "london")}
     london = Study.of([row for row in read_protocol(data / "london.csv") if row.entry.person in fit])
-    yield from (("news", lfw, 3), ("web", cfp, 3), ("studio", london, 2))
-    yield "web, enrolled in profile", _enrolled_in_profile(cfp), 1
-    small = camera(0.25, (1, 0.95, 0.85))
-    yield "small faces", under(lfw, small, small, lambda case: case.name.endswith("1.jpg")), 1
-    for name, condition in {
-        "webcam": camera(0.7, (0.8, 0.8, 0.9), lamp=10),
-        "dim webcam": camera(0.5, (0.7, 0.6, 0.45), lamp=-40),
-    }.items():
-        yield name, under(london, condition, condition, lambda case: "smiling" in case.name), 1
-    for name, condition in {
+    samples = Study.of(_first_photos(read_protocol(SAMPLES / "protocol.csv")))
+    yield from (("news", lfw, 3), ("web", cfp, 3), ("studio", london, 2), ("synthetic", samples, 0.5))
+
+    turned = _enrolled_turned(london, _holding("neutral_left_3quarter"), _holding("smiling"))
+    yield "web, turned", _enrolled_turned(cfp, _holding("profile"), _holding("")), 1
+    yield "studio, turned", turned, 1
+    yield (
+        "synthetic, turned",
+        _enrolled_turned(samples, _holding("left-50"), _holding("left-", "right-")),
+        0.5,
+    )
+
+    small, webcam = camera(0.25, (1, 0.95, 0.85)), camera(0.7, (0.8, 0.8, 0.9), lamp=10)
+    dim = camera(0.5, (0.7, 0.6, 0.45), lamp=-40)
+    yield "small faces", under(lfw, small, small, _holding("1.jpg")), 1
+    yield "webcam", under(london, webcam, webcam, _holding("smiling")), 1
+    yield "webcam, turned", under(turned, webcam, webcam, _holding("left")), 0.5
+    yield "dim webcam", under(london, dim, dim, _holding("smiling")), 1
+    yield "one flash", under(london, None, one_flash, _holding("front", "3quarter")), 1
+    for name, worn in {
         "blue masks": mask((130, 180, 215)),
         "white masks": mask((225, 222, 218)),
         "black masks": mask((35, 35, 40)),
@@ -102,9 +117,7 @@ def _studies(data: Path) -> Iterator[tuple[str, Study, float]]:
         "heavy glasses": glasses(4, 0.6),
         "sunglasses": glasses(3, 0.7, dark=True),
     }.items():
-        yield name, under(london, condition, condition, lambda case: case.name.endswith(WEARING)), 0.3
-    yield "one flash", under(london, None, one_flash, lambda case: case.group != "profile"), 1
-    yield "synthetic", Study.of(_first_photos(read_protocol(SAMPLES / "protocol.csv"))), 0.5
+        yield name, under(london, worn, worn, _holding("smiling_front", "smiling_left_3quarter")), 0.3
 
 
 def tuning_sets(data: Path) -> Sets:

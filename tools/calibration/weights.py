@@ -14,26 +14,27 @@ from facelib.recognition.interface import Probe, Views
 from facelib.recognition.network.method import Network
 from facelib.recognition.network.space import likeness_of_samples
 from facelib.recognition.skin.evidence import Lineup
-from facelib.recognition.skin.method import Skin, read, twin_discount
+from facelib.recognition.skin.method import Skin, both_turned, read, twin_discount
 from facelib.recognition.skin.signature import Signature
 from facelib.settings import Comparing
 from tools.calibration.sets import Sets, TuningSet
 
-PRIOR = -5.0
-"""The log odds of a genuine pair. The fit then attends to the high scores, at which names are given."""
-TWIN_MARGINS = (1.0, 1.25, 1.5, 1.75, 2.0, 3.0)
+NAMING, RANKING = -8.0, -4.0
+"""The log odds of a genuine pair. The lower they are, the more a fit attends to strangers' highest scores."""
 Chosen = dict[str, Any]
 Features = dict[str, np.ndarray]
 """For each set, (probes, people, k)."""
 
 
-def logistic(sets: Sets, features: Features, known: Features | None = None) -> tuple[np.ndarray, float]:
+def logistic(
+    sets: Sets, features: Features, known: Features | None = None, prior: float = NAMING
+) -> tuple[np.ndarray, float]:
     """The weights that turn features into evidence, over what is `known` already, and the cross-entropy."""
     rows = np.concatenate([each.reshape(-1, each.shape[-1]) for each in features.values()]).astype(float)
-    start = PRIOR + np.log(10) * (np.concatenate([each.ravel() for each in known.values()]) if known else 0)
+    start = prior + np.log(10) * (np.concatenate([each.ravel() for each in known.values()]) if known else 0)
     pairs = [(sets[name].genuine.ravel(), sets[name].weight) for name in features]
     signs = np.concatenate([np.where(genuine, 1, -1) for genuine, _ in pairs])
-    shares = np.concatenate([w * np.where(g, 1 / g.sum(), np.exp(-PRIOR) / (~g).sum()) for g, w in pairs])
+    shares = np.concatenate([w * np.where(g, 1 / g.sum(), np.exp(-prior) / (~g).sum()) for g, w in pairs])
 
     def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
         margins = signs * (rows @ weights + start)
@@ -58,7 +59,7 @@ def skin(sets: Sets, chosen: Chosen) -> None:
 
     def levels(lineup: Lineup, probe: Probe) -> np.ndarray:
         found = lineup.correlate(probe.derived(read, False), slide)
-        return np.c_[found.mean(found.own), found.mean(found.cohort)[:, None] * found.conditions]
+        return np.c_[found.mean(found.own), found.predictors()]
 
     def parts(lineup: Lineup, probe: Probe) -> np.ndarray:
         reading = probe.derived(read, False)
@@ -70,7 +71,9 @@ def skin(sets: Sets, chosen: Chosen) -> None:
     strangers = np.vstack([each[~sets[name].genuine] for name, each in of_every_pair(levels).items()])
     chosen["skin"] = {"chance": np.linalg.lstsq(strangers[:, 1:], strangers[:, 0])[0].tolist()}
     features = of_every_pair(parts)
-    weights = logistic(sets, {name: _with_offset(each) for name, each in features.items()})[0][:-1]
+    weights = logistic(sets, {name: _with_offset(each) for name, each in features.items()}, prior=RANKING)[0][
+        :-1
+    ]
     weights /= np.sqrt(
         np.mean([(each[~sets[name].genuine] @ weights).var() for name, each in features.items()])
     )
@@ -78,10 +81,10 @@ def skin(sets: Sets, chosen: Chosen) -> None:
 
 
 def skin_evidence(sets: Sets, chosen: Chosen) -> None:
-    """How strictly the twin is held against the leader, and the evidence that a score amounts to."""
+    """How much the leader loses to their twin and for a shared pose, and the evidence that a score is."""
 
     def measured(photos: TuningSet) -> np.ndarray:
-        """(probes, 2, 4): the total, detail, twin and cohort, for the person and their best rival."""
+        """(probes, 2, 5): the total, detail, twin, cohort and pose, for the person and their best rival."""
         lineup, views = _lineup(photos), Views(photos.people)
 
         def measure(probe: Probe) -> list[tuple[float, ...]]:
@@ -93,26 +96,29 @@ def skin_evidence(sets: Sets, chosen: Chosen) -> None:
                     evidence.detail[n],
                     lineup.twin(reading, Comparing(), n),
                     views.cohort_level(totals),
+                    both_turned(reading.slant, views.slants[n]),
                 )
                 for n in (int(genuine.argmax()), int(np.where(genuine, -np.inf, totals).argmax()))
             ]
 
         return photos.each(measure)
 
-    def named(margin: float) -> float:
-        """The share of people who would be named, if one stranger in a hundred were."""
-        total, detail, twin, cohort = rows.T
-        people, rivals = total - np.maximum(np.vectorize(twin_discount)(detail, twin, margin), cohort)
+    def named(weights: tuple[float, float]) -> float:
+        """The share of people who would be named, if one stranger in 200 were."""
+        total, detail, twin, cohort, turned = rows.T
+        by_twin = np.vectorize(twin_discount, [float])(detail, twin, weights[0])
+        people, rivals = total - np.max([by_twin, cohort, weights[1] * turned * total], axis=0)
         return np.average(
-            people > np.quantile(rivals, 0.99, weights=shares, method="inverted_cdf"), weights=shares
+            people > np.quantile(rivals, 0.995, weights=shares, method="inverted_cdf"), weights=shares
         )
 
     rows = np.vstack([measured(photos) for photos in sets.values()])
     shares = np.concatenate(
         [np.full(len(each.probes), each.weight / len(each.probes)) for each in sets.values()]
     )
-    print("Named by each margin over the twin:", {margin: f"{named(margin):.1%}" for margin in TWIN_MARGINS})
-    chosen["skin"]["twin"] = max(TWIN_MARGINS, key=named)
+    grid = list(product((1.25, 1.5, 1.75, 2.0), (0.0, 0.3, 0.4, 0.5, 0.6)))
+    print(*(f"twin {each[0]}, turned {each[1]}: {named(each):.1%} named" for each in grid), sep="\n")
+    chosen["skin"] |= dict(zip(("twin", "turned"), max(grid, key=named)))
     chosen["evidence"], chosen["naming"] = {"skin": (1, 0)}, dict.fromkeys(("network", "skin"), (0, 0))
     scores = {name: _with_offset(photos.each(Skin(photos.people).scores)) for name, photos in sets.items()}
     chosen["evidence"]["skin"] = logistic(sets, scores)[0].tolist()
@@ -123,7 +129,7 @@ def network(sets: Sets, chosen: Chosen) -> None:
     chosen["network"] = {"samples": likeness_of_samples(fetch_network())}
     chosen["evidence"]["network"] = (1, 0)
     costs = {}
-    for weights in product((0, 0.15, 0.3, 0.5), repeat=2):
+    for weights in product((0, 0.3, 0.6), repeat=2):
         chosen["network"] |= dict(zip(("synthesised", "frontalised"), weights))
         cosines = {name: photos.each(Network(photos.people).cosines) for name, photos in sets.items()}
         costs[weights] = logistic(sets, {name: _with_offset(each) for name, each in cosines.items()})[1]
@@ -136,9 +142,9 @@ def network(sets: Sets, chosen: Chosen) -> None:
 def network_evidence(sets: Sets, chosen: Chosen) -> None:
     """The evidence that a cosine amounts to at each pair of poses, and what `skin` adds to it."""
 
-    def conditions(photos: TuningSet) -> np.ndarray:
+    def predictors(photos: TuningSet) -> np.ndarray:
         method = Network(photos.people)
-        return photos.each(lambda probe: method.conditions(probe, method.cosines(probe)))
+        return photos.each(lambda probe: method.predictors(probe, method.cosines(probe)))
 
     def skins(photos: TuningSet) -> np.ndarray:
         method = Combined(photos.people)
@@ -151,7 +157,7 @@ def network_evidence(sets: Sets, chosen: Chosen) -> None:
 
         return _with_offset(photos.each(score))
 
-    features, evidence = {name: conditions(photos) for name, photos in sets.items()}, chosen["evidence"]
+    features, evidence = {name: predictors(photos) for name, photos in sets.items()}, chosen["evidence"]
     evidence["network"] = logistic(sets, features)[0].tolist()
     known = {name: each @ evidence["network"] for name, each in features.items()}
     evidence["skin beside the network"] = evidence["skin"]  # A first guess, to pick each probe's leader by.

@@ -78,13 +78,17 @@ def aligned(pixels: np.ndarray, fit: Fit, *, in_3d: bool = True, exposure: bool 
     return lifted(crop) if exposure else crop
 
 
-def turned(face: FaceMap, mesh: Mesh, slants: list[float], *, size: int = SIZE) -> list[np.ndarray]:
+def turned(
+    face: FaceMap, mesh: Mesh, slants: list[float], *, size: int = SIZE, exposure: bool = False
+) -> list[np.ndarray]:
     """The face drawn on its head at other slants, with unseen skin filled in."""
-    texture, crops = filled(face), []
+    texture, crops = cv2.convertScaleAbs(filled(face), alpha=255), []
+    if exposure:  # On the texture, since the drawing's black background would pass for a shadow.
+        texture = lifted(texture)
     for slant in slants:
         pose = Pose(slant, scale=2 * _scale() * size / SIZE)
         window = window_3d(mesh, pose)
         pose = replace(pose, x=size - 0.5 - window.x, y=size - 0.5 - window.y)
-        picture = cv2.convertScaleAbs(render(mesh, pose, texture, (2 * size, 2 * size))[0], alpha=255)
+        picture = render(mesh, pose, texture, (2 * size, 2 * size))[0]
         crops.append(cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA))
     return crops

@@ -11,8 +11,8 @@ from facelib.landmarks.identity import IdentityNetwork, identity_network, why_no
 from facelib.recognition.calibration import calibration
 from facelib.recognition.interface import Probe, Recogniser, Views
 from facelib.recognition.naming import Thresholds
-from facelib.recognition.network.crops import aligned, lifted, turned
-from facelib.recognition.network.space import projected, strictness
+from facelib.recognition.network.crops import aligned, turned
+from facelib.recognition.network.space import nuisances, projected, strictness
 from facelib.recognition.person import Person
 from facelib.recognition.skin.method import face_map
 from facelib.recognition.views import ScanView, Template, View
@@ -44,8 +44,7 @@ def _embed(view: View, network: IdentityNetwork, settings: Assisting) -> Templat
         own, *drawn = (crop(*view.rendered(slant)[:2]) for slant in (0, *SLANTS[others]))
     else:
         own = crop(view.photo.pixels, view.fit)
-        drawn = turned(view.face_map(), view.fit.mesh, list(SLANTS[others]))
-        drawn = [lifted(each) if settings.exposure else each for each in drawn]
+        drawn = turned(view.face_map(), view.fit.mesh, list(SLANTS[others]), exposure=settings.exposure)
     photo = embed(own, own[:, ::-1])
     synthesised = np.zeros((len(SLANTS), photo.shape[1]), np.float32)
     synthesised[others] = embed(*drawn)
@@ -63,8 +62,8 @@ def crop_of(probe: Probe, align_3d: bool = True, exposure: bool = True) -> np.nd
 def look(probe: Probe, network: IdentityNetwork, which: str, align_3d: bool, exposure: bool) -> np.ndarray:
     """The unit embedding of the probe's "photo", its "mirror" image or its "frontalised" drawing."""
     if which == "frontalised":
-        (crop,) = turned(probe.derived(face_map), probe.fit.mesh, [FRONTALISED * probe.fit.pose.slant])
-        crop = lifted(crop) if exposure else crop
+        slant = FRONTALISED * probe.fit.pose.slant
+        (crop,) = turned(probe.derived(face_map), probe.fit.mesh, [slant], exposure=exposure)
     else:
         crop = probe.derived(crop_of, align_3d, exposure)[:, :: -1 if which == "mirror" else 1]
     return unit(network.embed(crop))
@@ -87,7 +86,7 @@ class Network(Recogniser):
         weight = chosen["synthesised"] * self.settings.synthesise
         self.embeddings = projected(photos + weight * synthesised.swapaxes(0, 1), self.network)
         """(SLANTS, views, d)"""
-        self.strictness = strictness(self.network)
+        self.nuisances, self.strictness = nuisances(photos, self.network), strictness(self.network)
         slope, *_, offset = calibration()["evidence"]["network"]
         needed = (Thresholds.of(len(self.views.all), network=True).name - offset) / slope
         self.threshold = round(1 - (1 - needed) / self.strictness, 2)
@@ -105,33 +104,36 @@ class Network(Recogniser):
     def make_template(cls, view: View) -> Template:
         return _embed(view, _network(), cls.defaults)
 
+    def _seen(self, probe: Probe, which: str) -> np.ndarray:
+        return probe.derived(look, self.network, which, self.settings.align_3d, self.settings.exposure)
+
     def cosines(self, probe: Probe, *, second_look: bool = True) -> np.ndarray:
         """For each view. A second look adds the mirror image and the frontalised face, at thrice the time."""
-
-        def seen(which: str) -> np.ndarray:
-            return probe.derived(look, self.network, which, self.settings.align_3d, self.settings.exposure)
-
-        embedding, slant = seen("photo"), probe.fit.pose.slant
+        embedding, slant = self._seen(probe, "photo"), probe.fit.pose.slant
         if second_look and self.settings.mirror:
-            embedding = unit(embedding + seen("mirror"))
+            embedding = unit(embedding + self._seen(probe, "mirror"))
         if second_look and self.settings.frontalise and abs(slant) > TURNED:
-            embedding = embedding + calibration()["network"]["frontalised"] * seen("frontalised")
+            embedding = embedding + calibration()["network"]["frontalised"] * self._seen(probe, "frontalised")
         return self.embeddings[_nearest(slant)] @ projected(embedding, self.network)
 
     def scores(self, probe: Probe) -> np.ndarray:
         return self.views.best(self.cosines(probe), -1.0)
 
-    def conditions(self, probe: Probe, cosines: np.ndarray) -> np.ndarray:
-        """(views, 4), what evidence rests on: the cosine, how the poses differ, how turned both are, 1.
+    def predictors(self, probe: Probe, cosines: np.ndarray) -> np.ndarray:
+        """(views, 5), what the evidence rests on: the cosine, the two poses, shared nuisances, and 1.
 
-        Across poses a lower cosine will do, while any two profiles are somewhat alike. So are the people of
-        some galleries, and what the others score beyond the usual is taken off.
+        Across poses a lower cosine will do, and two that are turned alike or in the same glasses need a
+        higher one. The people of some galleries are all alike, so what the others score beyond the usual is
+        taken off.
         """
-        beyond = 1 - self.strictness * (1 - cosines) - calibration()["network"]["strangers"]
-        beyond -= max(self.views.cohort_level(beyond), 0)
-        mine, theirs = (
-            np.minimum(abs(probe.fit.pose.slant) / 90, 1),
-            np.minimum(np.abs(self.views.slants) / 90, 1),
-        )
-        cosines = beyond + calibration()["network"]["strangers"]
-        return np.c_[cosines, (mine - theirs) ** 2, np.minimum(mine, theirs), np.ones(len(cosines))]
+        usual, cosines = calibration()["network"]["strangers"], 1 - self.strictness * (1 - cosines)
+        cosines = cosines - max(self.views.cohort_level(cosines - usual), 0)
+        mine, theirs = (np.abs(each).clip(0, 90) / 90 for each in (probe.fit.pose.slant, self.views.slants))
+        shared = self.nuisances @ nuisances(self._seen(probe, "photo"), self.network)
+        return np.c_[
+            cosines,
+            (mine - theirs) ** 2,
+            np.minimum(mine, theirs).clip(0, 0.4),
+            shared,
+            np.ones(len(cosines)),
+        ]

@@ -24,11 +24,14 @@ def nuisance() -> np.ndarray:
     return np.load(FILE)
 
 
+def nuisances(embeddings: np.ndarray, network: IdentityNetwork) -> np.ndarray:
+    """(..., k), how far unit vectors go in each of those directions. Another network's are not known."""
+    return embeddings @ nuisance().T if network.is_sface else np.zeros((*embeddings.shape[:-1], 1))
+
+
 def projected(embeddings: np.ndarray, network: IdentityNetwork) -> np.ndarray:
     """Unit vectors (..., d) without those directions. This is nuisance attribute projection."""
-    if network.is_sface:
-        embeddings = embeddings - embeddings @ nuisance().T @ nuisance()
-    return unit(embeddings)
+    return unit(embeddings - nuisances(embeddings, network) @ nuisance() if network.is_sface else embeddings)
 
 
 def likeness_of_samples(network: IdentityNetwork) -> float:

@@ -18,6 +18,8 @@ from facelib.settings import Comparing
 
 SEEN = 0.08
 LEAST_CHANCE = 0.1
+BLURRED = (0.85, 0.91)
+"""As both photos' softness passes through this range, their detail turns from skin into JPEG blocks."""
 Chosen = np.ndarray | slice
 """Some of the views, by number."""
 ALL = slice(None)
@@ -33,17 +35,32 @@ class Correlations:
     weights: np.ndarray
     """How well both sides saw the patch."""
     shifts: np.ndarray
-    conditions: np.ndarray
-    """(views, 5), what else decides how well strangers correlate: poses, softness and typicality."""
+    kinds: np.ndarray
+    """(views, 5): the view's own level of chance, its softness, the probe's, and the slants of the two."""
+    reach: float
+    """How far the patches could slide, as a share of the usual."""
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         return (self.weights * values).sum((0, 1)) / (self.weights.sum((0, 1)) + 1e-9)
 
+    def predictors(self) -> np.ndarray:
+        """(views, 10), from which a linear regression tells how well a stranger would correlate."""
+        chance, theirs, mine, *slants = self.kinds.T
+        turn, sideways = (
+            np.abs(slants[0] - slants[1]).clip(0, 90) / 90,
+            np.abs(slants).min(0).clip(0, 90) / 90,
+        )
+        one, both = np.ones_like(turn), (theirs - 0.75) * (mine - 0.75)
+        by_cohort = self.mean(self.cohort)[:, None] * np.c_[one, chance, theirs, mine, both, turn]
+        return np.c_[by_cohort, np.sqrt(self.reach) * np.c_[one, chance, sideways, sideways * turn]]
+
     def excess(self) -> np.ndarray:
         """How far each patch correlates beyond chance. The sum has the same spread for any strangers."""
-        chance = self.cohort * (self.conditions @ calibration()["skin"]["chance"]).astype(np.float32)
-        spread = np.maximum(self.mean(chance), LEAST_CHANCE) * np.sqrt((self.weights**2).sum((0, 1)) + 1)
-        return self.weights * (self.own - chance) / spread
+        level = self.predictors() @ calibration()["skin"]["chance"]
+        chance = self.cohort + (level - self.mean(self.cohort)).astype(np.float32)
+        spread = np.maximum(level, LEAST_CHANCE) ** 2 * np.sqrt((self.weights**2).sum((0, 1)) + 1)
+        sharpness = np.interp(self.kinds[:, 1:3].min(1), BLURRED, (1, 0.2))
+        return self.weights * (self.own - chance) * (sharpness / spread).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +88,7 @@ class Lineup:
 
     def __init__(self, signatures: Sequence[Signature], slants: np.ndarray) -> None:
         self.slants, self.seen = slants, np.stack([each.seen for each in signatures], axis=-1)
-        self.kinds = np.array([(1, each.softness, each.chance) for each in signatures])
+        self.kinds = np.array([(each.chance, each.softness) for each in signatures])
         cells = [each.cells[:, :, None] for each in signatures]
         self.cells = np.concatenate([*cells, background().cohort], axis=2)
         weights = np.array([each.tone_weight for each in signatures], np.float32)
@@ -112,13 +129,18 @@ class Lineup:
         wanted, count = on_face() & (seen > SEEN) & (theirs.max(-1) > SEEN), theirs.shape[-1]
         found = agreement(probe.distinctive, cells, wanted, (slide, round(2 * slide / 3)))
         own, cohort = np.split(found.correlations, [count], axis=-1)
-        turn = np.abs(self.slants[chosen] - probe.slant) / 90
         return Correlations(
             own,
             cohort.mean(-1, keepdims=True),
             ((seen * wanted)[..., None] * theirs) ** 0.75,
             found.shifts[:, :, :count],
-            np.c_[self.kinds[chosen], np.full(count, probe.softness), np.minimum(turn, 1)],
+            np.c_[
+                self.kinds[chosen],
+                np.full(count, probe.softness),
+                self.slants[chosen],
+                np.full(count, probe.slant),
+            ],
+            slide / Comparing.slide,
         )
 
     def correlate_tones(self, probe: Reading, chosen: Chosen = ALL) -> np.ndarray:

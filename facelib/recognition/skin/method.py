@@ -61,7 +61,7 @@ class SkinComparison:
     twin_lead: float
     """How much more the detail of the leader's mirror image got than the leader's own."""
     discount: float
-    """What a stranger gets for sharing a camera, a room or a pair of glasses with the probe."""
+    """What a stranger gets for sharing a camera, a pose or a pair of glasses with the probe."""
     mirrored: bool
     """Whether the photo was turned back, as many phones mirror a selfie."""
 
@@ -73,6 +73,11 @@ class SkinComparison:
 def twin_discount(own: float, twin: float, margin: float) -> float:
     """Detail counts for at most `margin` times its lead over the twin's. This is the rest of it."""
     return max(min(own - margin * (own - twin), own), 0)
+
+
+def both_turned(slant: float, other: float) -> float:
+    """From 0 to 1. Strangers who are turned alike share the fit's errors, and have little of a twin."""
+    return float(np.interp(min(abs(slant), abs(other)), (5, 30), (0, 1)))
 
 
 class Skin(Recogniser):
@@ -117,6 +122,8 @@ class Skin(Recogniser):
         best = (totals + prior)[chosen].argmax()
         own, twin = float(evidence.detail[best]), self.lineup.twin(reading, self.settings, numbers[best])
         # The others can only raise the bar. Had they been taken by another camera, they would lower it.
-        by_twin = twin_discount(own, twin, calibration()["skin"]["twin"])
-        discount = max(self.views.cohort_level(totals), by_twin) if self.settings.cohort else 0
+        cohort, weights = self.views.cohort_level(totals), calibration()["skin"]
+        by_pose = weights["turned"] * both_turned(reading.slant, self.views.slants[numbers[best]])
+        discounts = cohort, twin_discount(own, twin, weights["twin"]), by_pose * evidence.totals[best]
+        discount = max(discounts) if self.settings.cohort else 0
         return SkinComparison(reading, evidence, totals, int(numbers[best]), twin - own, discount, mirror)
