@@ -61,7 +61,7 @@ class Combined(Recogniser):
     def __init__(self, people: Sequence[Person], settings: Assisting | None = None) -> None:
         super().__init__(people, settings)
         self.skin, self.network = Skin(people), Network(people, settings) if Network.available() else None
-        self.thresholds = Thresholds.of(len(self.skin.views.all), network=bool(self.network))
+        self.thresholds = self.skin.views.thresholds(network=bool(self.network))
         self.threshold = self.thresholds.name
 
     def scores(self, probe: Probe) -> np.ndarray:

@@ -11,6 +11,7 @@ from facelib.batch import attempt_each
 from facelib.errors import FacelibError
 from facelib.matching.faces import Face
 from facelib.recognition.memo import Memo
+from facelib.recognition.naming import Thresholds
 from facelib.recognition.person import Person
 from facelib.recognition.views import Template, View
 
@@ -100,6 +101,9 @@ class Views:
         self.all, self.owners = [view for _, view in owned], np.array([n for n, _ in owned])
         self.slants = np.array([view.fit.pose.slant for view in self.all])
         self.people = len(people)
+
+    def thresholds(self, *, network: bool) -> Thresholds:
+        return Thresholds.of(len(set(self.owners)), views=len(self.all), network=network)
 
     def best(self, scores: np.ndarray, lowest: float) -> np.ndarray:
         """From a score for each view to each person's best, which is at least the `lowest`."""

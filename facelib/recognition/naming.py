@@ -18,7 +18,7 @@ from facelib.recognition.calibration import calibration
 
 TIE = 1.0
 """A name must be ten times as likely as the next."""
-FEWEST_VIEWS = 50
+FEWEST_PEOPLE = 50
 """A smaller gallery is judged as strictly as one of this size: it has no cohort, and friends look alike."""
 
 
@@ -44,9 +44,12 @@ class Thresholds(NamedTuple):
     perhaps: float
 
     @classmethod
-    def of(cls, views: int, *, network: bool) -> Self:
+    def of(cls, people: int, *, views: int | None = None, network: bool) -> Self:
         """Ten times the enrolled views give a stranger ten times the chances, and need 1 more evidence."""
-        chosen, chances = calibration()["naming"], np.log10(max(views, FEWEST_VIEWS))
+        chosen, chances = (
+            calibration()["naming"],
+            np.log10(max(people, FEWEST_PEOPLE) * (views or people) / people),
+        )
         return cls(*(round(float(each + chances), 2) for each in chosen["network" if network else "skin"]))
 
 

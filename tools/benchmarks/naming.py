@@ -23,9 +23,10 @@ from facelib.files.protocols import Row, read_protocol
 from facelib.geometry.mesh import unit
 from facelib.landmarks.identity import SIZE, fetch_network
 from facelib.matching.faces import find_face
-from facelib.recognition.enrolment import enrol_each
+from facelib.recognition.enrolment import view_of_source
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
+from facelib.recognition.methods import with_templates
 from facelib.recognition.naming import Answer
 from facelib.recognition.network.crops import EXPECTED
 from facelib.settings import Assisting
@@ -135,9 +136,9 @@ def main() -> None:
         enrolled = [row for row in rows if row.role == "enrol"]
         probes = [row for row in rows if row.role == "probe" and row.entry.person not in fitted]
         probes = [row for row in probes if row.group in (arguments.group or [row.group])]
-        views = enrol_each(row.entry for row in enrolled)
+        views = attempt_each(lambda row: with_templates(view_of_source(row.entry.photo())), enrolled)
         gallery = Gallery().adding(
-            (entry.person, view) for entry, view in views if not isinstance(view, Refused)
+            (row.entry.person, view) for row, view in views if not isinstance(view, Refused)
         )
         half = set(list(gallery.people)[::2])
         if arguments.helps:

@@ -10,7 +10,7 @@ from facelib.recognition.combined import CLEAR, Combined, Findings
 from facelib.recognition.fisherfaces import Fisherfaces
 from facelib.recognition.interface import Probe
 from facelib.recognition.methods import method_class
-from facelib.recognition.naming import FEWEST_VIEWS
+from facelib.recognition.naming import FEWEST_PEOPLE
 from tools.calibration.sets import Sets, TuningSet
 from tools.calibration.weights import Chosen
 
@@ -32,7 +32,7 @@ def _leaders(photos: TuningSet, enrolled: np.ndarray) -> np.ndarray:
     """(probes, 2, 2): with the network and without, the leader and the highest threshold that names them."""
     method = Combined([photos.people[n] for n in enrolled])
     alone = Combined(method.people)
-    alone.network, chances = None, np.log10(max(len(enrolled), FEWEST_VIEWS))
+    alone.network, chances = None, np.log10(max(len(enrolled), FEWEST_PEOPLE))
 
     def lead(probe: Probe) -> list[tuple[int, float]]:
         first = method.with_network(Findings(method.skin.views, method.thresholds), probe, second_look=False)

@@ -27,7 +27,12 @@ Features = dict[str, np.ndarray]
 
 
 def logistic(
-    sets: Sets, features: Features, known: Features | None = None, prior: float = NAMING
+    sets: Sets,
+    features: Features,
+    known: Features | None = None,
+    prior: float = NAMING,
+    *,
+    positive: bool = False,
 ) -> tuple[np.ndarray, float]:
     """The weights that turn features into evidence, over what is `known` already, and the cross-entropy."""
     rows = np.concatenate([each.reshape(-1, each.shape[-1]) for each in features.values()]).astype(float)
@@ -40,7 +45,8 @@ def logistic(
         margins = signs * (rows @ weights + start)
         return -shares @ log_expit(margins), -(shares * signs * expit(-margins)) @ rows
 
-    best = minimize(cost, np.zeros(rows.shape[1]), jac=True)
+    bounds = [(0, None)] * (rows.shape[1] - 1) + [(None, None)] if positive else None
+    best = minimize(cost, np.zeros(rows.shape[1]), jac=True, bounds=bounds)
     return best.x / np.log(10), best.fun / sum(weight for _, weight in pairs)
 
 
@@ -71,9 +77,9 @@ def skin(sets: Sets, chosen: Chosen) -> None:
     strangers = np.vstack([each[~sets[name].genuine] for name, each in of_every_pair(levels).items()])
     chosen["skin"] = {"chance": np.linalg.lstsq(strangers[:, 1:], strangers[:, 0])[0].tolist()}
     features = of_every_pair(parts)
-    weights = logistic(sets, {name: _with_offset(each) for name, each in features.items()}, prior=RANKING)[0][
-        :-1
-    ]
+    weights = logistic(
+        sets, {name: _with_offset(each) for name, each in features.items()}, prior=RANKING, positive=True
+    )[0][:-1]
     weights /= np.sqrt(
         np.mean([(each[~sets[name].genuine] @ weights).var() for name, each in features.items()])
     )
@@ -84,7 +90,7 @@ def skin_evidence(sets: Sets, chosen: Chosen) -> None:
     """How much the leader loses to their twin and for a shared pose, and the evidence that a score is."""
 
     def measured(photos: TuningSet) -> np.ndarray:
-        """(probes, 2, 5): the total, detail, twin, cohort and pose, for the person and their best rival."""
+        """(probes, 2, 4): the total, detail, twin and shared pose, for the person and their best rival."""
         lineup, views = _lineup(photos), Views(photos.people)
 
         def measure(probe: Probe) -> list[tuple[float, ...]]:
@@ -95,7 +101,6 @@ def skin_evidence(sets: Sets, chosen: Chosen) -> None:
                     totals[n],
                     evidence.detail[n],
                     lineup.twin(reading, Comparing(), n),
-                    views.cohort_level(totals),
                     both_turned(reading.slant, views.slants[n]),
                 )
                 for n in (int(genuine.argmax()), int(np.where(genuine, -np.inf, totals).argmax()))
@@ -104,18 +109,16 @@ def skin_evidence(sets: Sets, chosen: Chosen) -> None:
         return photos.each(measure)
 
     def named(weights: tuple[float, float]) -> float:
-        """The share of people who would be named, if one stranger in 200 were."""
-        total, detail, twin, cohort, turned = rows.T
-        by_twin = np.vectorize(twin_discount, [float])(detail, twin, weights[0])
-        people, rivals = total - np.max([by_twin, cohort, weights[1] * turned * total], axis=0)
-        return np.average(
-            people > np.quantile(rivals, 0.995, weights=shares, method="inverted_cdf"), weights=shares
-        )
+        """The share of people named, with no cohort to help, if no set had over 5% of its rivals named."""
+        scores = []
+        for total, detail, twin, turned in (each.T for each in rows):
+            by_twin = np.vectorize(twin_discount, [float])(detail, twin, weights[0])
+            scores.append(total - np.maximum(by_twin, weights[1] * turned * total))
+        threshold = max(np.quantile(rivals, 0.95) for _, rivals in scores)
+        rates = [np.mean(people > threshold) for people, _ in scores]
+        return float(np.average(rates, weights=[each.weight for each in sets.values()]))
 
-    rows = np.vstack([measured(photos) for photos in sets.values()])
-    shares = np.concatenate(
-        [np.full(len(each.probes), each.weight / len(each.probes)) for each in sets.values()]
-    )
+    rows = [measured(photos) for photos in sets.values()]
     grid = list(product((1.25, 1.5, 1.75, 2.0), (0.0, 0.3, 0.4, 0.5, 0.6)))
     print(*(f"twin {each[0]}, turned {each[1]}: {named(each):.1%} named" for each in grid), sep="\n")
     chosen["skin"] |= dict(zip(("twin", "turned"), max(grid, key=named)))
@@ -129,7 +132,7 @@ def network(sets: Sets, chosen: Chosen) -> None:
     chosen["network"] = {"samples": likeness_of_samples(fetch_network())}
     chosen["evidence"]["network"] = (1, 0)
     costs = {}
-    for weights in product((0, 0.3, 0.6), repeat=2):
+    for weights in product((0, 0.25, 0.5), repeat=2):
         chosen["network"] |= dict(zip(("synthesised", "frontalised"), weights))
         cosines = {name: photos.each(Network(photos.people).cosines) for name, photos in sets.items()}
         costs[weights] = logistic(sets, {name: _with_offset(each) for name, each in cosines.items()})[1]

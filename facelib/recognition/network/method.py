@@ -10,9 +10,8 @@ from facelib.geometry.mesh import unit
 from facelib.landmarks.identity import IdentityNetwork, identity_network, why_no_network
 from facelib.recognition.calibration import calibration
 from facelib.recognition.interface import Probe, Recogniser, Views
-from facelib.recognition.naming import Thresholds
 from facelib.recognition.network.crops import aligned, turned
-from facelib.recognition.network.space import nuisances, projected, strictness
+from facelib.recognition.network.space import RENDER_DIRECTIONS, nuisances, projected, strictness
 from facelib.recognition.person import Person
 from facelib.recognition.skin.method import face_map
 from facelib.recognition.views import ScanView, Template, View
@@ -88,7 +87,7 @@ class Network(Recogniser):
         """(SLANTS, views, d)"""
         self.nuisances, self.strictness = nuisances(photos, self.network), strictness(self.network)
         slope, *_, offset = calibration()["evidence"]["network"]
-        needed = (Thresholds.of(len(self.views.all), network=True).name - offset) / slope
+        needed = (self.views.thresholds(network=True).name - offset) / slope
         self.threshold = round(1 - (1 - needed) / self.strictness, 2)
 
     @classmethod
@@ -120,20 +119,14 @@ class Network(Recogniser):
         return self.views.best(self.cosines(probe), -1.0)
 
     def predictors(self, probe: Probe, cosines: np.ndarray) -> np.ndarray:
-        """(views, 5), what the evidence rests on: the cosine, the two poses, shared nuisances, and 1.
+        """(views, 5), what the evidence rests on: the cosine, the turn, two kinds of shared nuisance, and 1.
 
-        Across poses a lower cosine will do, and two that are turned alike or in the same glasses need a
-        higher one. The people of some galleries are all alike, so what the others score beyond the usual is
-        taken off.
+        Across poses a lower cosine will do, while two renders, or two faces in the same glasses, need a
+        higher one. In some galleries everyone is alike, so what the others score above the usual comes off.
         """
         usual, cosines = calibration()["network"]["strangers"], 1 - self.strictness * (1 - cosines)
         cosines = cosines - max(self.views.cohort_level(cosines - usual), 0)
         mine, theirs = (np.abs(each).clip(0, 90) / 90 for each in (probe.fit.pose.slant, self.views.slants))
-        shared = self.nuisances @ nuisances(self._seen(probe, "photo"), self.network)
-        return np.c_[
-            cosines,
-            (mine - theirs) ** 2,
-            np.minimum(mine, theirs).clip(0, 0.4),
-            shared,
-            np.ones(len(cosines)),
-        ]
+        shared = self.nuisances * nuisances(self._seen(probe, "photo"), self.network)
+        renders, worn = (each.sum(1) for each in np.split(shared, [RENDER_DIRECTIONS], axis=1))
+        return np.c_[cosines, (mine - theirs) ** 2, renders, worn, np.ones(len(cosines))]

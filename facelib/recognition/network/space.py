@@ -16,11 +16,13 @@ from facelib.recognition.network.crops import aligned
 from facelib.settings import Matcher, Matching
 
 FILE = ASSETS / "nuisance.npy"
+RENDER_DIRECTIONS = 2
+"""So many come first, and say that a face is a render. The rest are for what is worn, and for webcams."""
 
 
 @cache
 def nuisance() -> np.ndarray:
-    """(k, 128), the ways in which SFace moves everyone alike: for glasses, a mask, a webcam, a render."""
+    """(k, 128), the ways in which SFace moves everyone alike."""
     return np.load(FILE)
 
 

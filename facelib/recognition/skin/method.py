@@ -7,7 +7,6 @@ import numpy as np
 
 from facelib.recognition.calibration import calibration
 from facelib.recognition.interface import Probe, Recogniser, Views
-from facelib.recognition.naming import Thresholds
 from facelib.recognition.person import Person
 from facelib.recognition.skin.evidence import ALL, Chosen, Evidence, Lineup
 from facelib.recognition.skin.signature import Reading, Signature
@@ -90,7 +89,7 @@ class Skin(Recogniser):
             [Signature(**each) for each in self.templates(self.views.all)], self.views.slants
         )
         slope, offset = calibration()["evidence"]["skin"]
-        self.threshold = round((Thresholds.of(len(self.views.all), network=False).name - offset) / slope, 2)
+        self.threshold = round((self.views.thresholds(network=False).name - offset) / slope, 2)
 
     @classmethod
     def template_key(cls) -> str:
