@@ -112,6 +112,10 @@ def evaluate(
             report.refusal(str(source), f"{failed} could not run. {reason}")
         for caveat in run.caveats:
             typer.echo(caveat, err=True)
+        if unplaced := run.misses_without_angle:
+            report.note(
+                str(source), f"{unplaced} with no face found count as misses in “all” and at no angle"
+            )
         if strangers := {
             c.person for p in run.points for c in p.results.cases if c.person not in p.results.people
         }:

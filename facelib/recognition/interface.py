@@ -103,7 +103,8 @@ class Views:
         self.people = len(people)
 
     def thresholds(self, *, network: bool) -> Thresholds:
-        return Thresholds.of(len(set(self.owners)), views=len(self.all), network=network)
+        shown = len(set(self.owners))
+        return Thresholds.of(shown, views_each=len(self.all) / shown, network=network)
 
     def best(self, scores: np.ndarray, lowest: float) -> np.ndarray:
         """From a score for each view to each person's best, which is at least the `lowest`."""

@@ -44,11 +44,11 @@ class Thresholds(NamedTuple):
     perhaps: float
 
     @classmethod
-    def of(cls, people: int, *, views: int | None = None, network: bool) -> Self:
+    def of(cls, people: int, *, views_each: float = 1, network: bool) -> Self:
         """Ten times the enrolled views give a stranger ten times the chances, and need 1 more evidence."""
         chosen, chances = (
             calibration()["naming"],
-            np.log10(max(people, FEWEST_PEOPLE) * (views or people) / people),
+            np.log10(max(people, FEWEST_PEOPLE) * views_each),
         )
         return cls(*(round(float(each + chances), 2) for each in chosen["network" if network else "skin"]))
 

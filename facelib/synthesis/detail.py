@@ -17,11 +17,10 @@ def log_luminance(face: FaceMap) -> np.ndarray:
     return cv2.log(face.luminance + np.float32(0.03 * level + 0.004))
 
 
-def band(face: FaceMap, blurs: tuple[float, float] = (FINE, COARSE)) -> np.ndarray:
+def band(face: FaceMap) -> np.ndarray:
     """The detail before its contrast is evened out."""
     logarithm = log_luminance(face)
-    fine, coarse = (cv2.GaussianBlur(logarithm, (2 * round(2.6 * blur) + 1,) * 2, blur) for blur in blurs)
-    return fine - coarse
+    return cv2.GaussianBlur(logarithm, (3, 3), FINE) - cv2.GaussianBlur(logarithm, (7, 7), COARSE)
 
 
 def evened(values: np.ndarray, weight: np.ndarray) -> np.ndarray:

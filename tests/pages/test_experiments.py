@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_thing_to_try_runs_at_once_on_the_samples(student):
 def test_the_networks_factors_say_why_they_cannot_run_and_then_run(student, request):
     assert "Align in 2D" not in [button.label for button in student.app.button]
     finished(choose(student, "lab-vary", Vary.MIRROR).press("Run"))
-    assert "There is no identity network" in student.html.rpartition('class="notice bad"')[2]
+    assert re.search(r'class="notice bad"[^<]*There is no identity network', student.html)
     request.getfixturevalue("network")
     run = finished(student.run().press("Align in 2D"))
     assert (run.methods, run.levels) == (["network"], ["2D", "3D"])

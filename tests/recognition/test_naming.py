@@ -45,7 +45,7 @@ def test_a_score_that_falls_short_never_reads_as_enough(threshold, gap):
 def test_ten_times_the_gallery_needs_one_more_of_evidence(network):
     one, few, many, more = (Thresholds.of(views, network=network) for views in (1, 20, 200, 2000))
     assert one == few and few.perhaps < few.name < many.name == pytest.approx(more.name - 1, abs=0.011)
-    assert Thresholds.of(2, views=20, network=network).name == pytest.approx(one.name + 1, abs=0.011)
+    assert Thresholds.of(2, views_each=10, network=network).name == pytest.approx(one.name + 1, abs=0.011)
 
 
 @pytest.mark.parametrize("method", PAPERS)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from facelib import SAMPLES, Assisting, Gallery, ModelsMissing, Photo, Pose, sample_probe
 from facelib.landmarks.identity import SIZE, identity_network
 from facelib.model.head import head
-from facelib.recognition import store
+from facelib.recognition.store import FileStore
 from facelib.recognition.interface import Probe
 from facelib.recognition.network import crops, space
 from facelib.recognition.network.method import Network
@@ -96,7 +96,7 @@ def test_a_gallery_of_the_first_format_gains_its_templates_and_keeps_its_sources
 
     file = Path(shutil.copy(Path(__file__).with_name("format-1.gallery"), tmp_path))
     sources, expected = rows("person, digest, data"), Gallery.load(file).rank(sample_probe("Elm", "front-1"))
-    assert (store.complete(file), store.complete(file)) == (len(sources), 0)
+    assert (FileStore(file).complete(), FileStore(file).complete()) == (len(sources), 0)
     assert rows("person, digest, data") == sources
     assert all(Network.template_key() in json.loads(placing)["templates"] for (placing,) in rows("placing"))
     monkeypatch.setattr(Network, "make_template", None)

@@ -14,7 +14,7 @@ from facelib.recognition.naming import FEWEST_PEOPLE
 from tools.calibration.sets import Sets, TuningSet
 from tools.calibration.weights import Chosen
 
-NAMED = {"network": 0.004, "skin": 0.005}
+NAMED = {"network": 0.0025, "skin": 0.004}
 """The share of strangers who may be given a name. Most of the sets are harder than everyday photos."""
 PERHAPS = 0.1
 """The share of strangers who may be told "not sure"."""

@@ -14,7 +14,7 @@ from facelib.model.head import ASSETS
 
 FILE = ASSETS / "background.npz"
 SLANTS = (-85, -42, 0, 42, 85)
-SOFTNESSES = (0.7, 0.84)
+SOFTNESSES = (0.58, 0.8)
 """Of a sharp photo, and of a webcam's."""
 
 

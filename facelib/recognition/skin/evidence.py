@@ -18,7 +18,7 @@ from facelib.settings import Comparing
 
 SEEN = 0.08
 LEAST_CHANCE = 0.1
-BLURRED = (0.85, 0.91)
+BLURRED = (0.81, 0.86)
 """As both photos' softness passes through this range, their detail turns from skin into JPEG blocks."""
 Chosen = np.ndarray | slice
 """Some of the views, by number."""
@@ -50,7 +50,7 @@ class Correlations:
             np.abs(slants[0] - slants[1]).clip(0, 90) / 90,
             np.abs(slants).min(0).clip(0, 90) / 90,
         )
-        one, both = np.ones_like(turn), (theirs - 0.75) * (mine - 0.75)
+        one, both = np.ones_like(turn), (theirs - 0.7) * (mine - 0.7)
         by_cohort = self.mean(self.cohort)[:, None] * np.c_[one, chance, theirs, mine, both, turn]
         return np.c_[by_cohort, np.sqrt(self.reach) * np.c_[one, chance, sideways, sideways * turn]]
 

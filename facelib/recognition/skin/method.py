@@ -121,8 +121,8 @@ class Skin(Recogniser):
         best = (totals + prior)[chosen].argmax()
         own, twin = float(evidence.detail[best]), self.lineup.twin(reading, self.settings, numbers[best])
         # The others can only raise the bar. Had they been taken by another camera, they would lower it.
-        cohort, weights = self.views.cohort_level(totals), calibration()["skin"]
+        cohort, weights = max(self.views.cohort_level(totals), 0), calibration()["skin"]
         by_pose = weights["turned"] * both_turned(reading.slant, self.views.slants[numbers[best]])
-        discounts = cohort, twin_discount(own, twin, weights["twin"]), by_pose * evidence.totals[best]
-        discount = max(discounts) if self.settings.cohort else 0
+        by_pose = cohort + by_pose * max(evidence.totals[best] - cohort, 0)
+        discount = max(by_pose, twin_discount(own, twin, weights["twin"])) if self.settings.cohort else 0
         return SkinComparison(reading, evidence, totals, int(numbers[best]), twin - own, discount, mirror)

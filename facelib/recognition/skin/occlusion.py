@@ -15,7 +15,7 @@ SIZE = 128
 """A texel is then about 2 mm."""
 CLOTH_REDNESS = 0.3
 """Skin of every tone is redder than it is green. Cloth and hair have less than this share of its redness."""
-LENS_DARKNESS, FRAME_DARKNESS = 1.0, 0.45
+LENS_DARKNESS, FRAME_DARKNESS = 0.7, 0.45
 """In logarithms: how much darker than the skin a dark lens is, and a frame than what lies beside it."""
 FRAME_LENGTH = 12
 
@@ -67,6 +67,9 @@ def uncovered(face: FaceMap) -> FaceMap:
     skin_redness, skin_brightness = (
         np.sort(each[bare])[3 * bare.sum() // 5] for each in (redness, brightness)
     )
+
+    if abs(skin_redness) < 0.01:  # In a grey photo, none of this can be told from a shadow.
+        return face
 
     cloth = redness < min(CLOTH_REDNESS * skin_redness, skin_redness - 0.1)
     dark = (brightness < skin_brightness - LENS_DARKNESS) & _zones().glasses

@@ -14,8 +14,8 @@ from facelib.recognition.skin.occlusion import uncovered
 from facelib.synthesis.detail import band, evened
 from facelib.synthesis.facemap import FaceMap
 
-BLURS = (0.65, 1.55)
-"""Of the difference of Gaussians, in texels. Finer detail seldom survives a phone's or a website's JPEG."""
+MEAN_SHARE = 0.6
+"""So much of the mean face is taken off. All of it would leave its negative wherever hard light hides it."""
 TONE_SIZE = 64
 TONES = ("redness", "yellowness", "roughness")
 MIRROR_TRUST = 0.4
@@ -58,7 +58,7 @@ class Reading:
             return small[tone_region()]
 
         face = uncovered(face)
-        fine, seen = band(face, BLURS), coarse(face.weight)
+        fine, seen = band(face), coarse(face.weight)
         red, green, blue = np.log(coarse(face.colour) + 0.02).T
         roughness = np.log(coarse(np.abs(fine)) + 0.002)
         tones = np.stack([red - green, green - blue, roughness], axis=1)
@@ -73,17 +73,17 @@ class Reading:
 
     @cached_property
     def softness(self) -> float:
-        """How alike neighbouring texels of the detail are: 0.7 in a sharp photo, 0.9 in a blurred one."""
+        """How alike neighbouring texels of the detail are: 0.6 in a sharp photo, 0.85 in a blurred one."""
         middle = self.detail[70:190, 85:171]
         neighbours = np.vdot(middle[1:], middle[:-1]) + np.vdot(middle[:, 1:], middle[:, :-1])
         return float(neighbours / (2 * np.vdot(middle, middle) + 1e-9))
 
     def less(self, means: np.ndarray) -> np.ndarray:
-        """The detail less as much as it holds of the mean face. There are `means` by slant and softness."""
+        """The detail less most of what it holds of the mean face. There are `means` by slant and softness."""
         mean = np.tensordot(blend(self.slant, self.softness), means, 1)
         mean *= np.minimum(4 * self.weight[FRAME], 1)
         rest = self.detail.copy()
-        rest[FRAME] -= mean * (np.vdot(mean, rest[FRAME]) / (np.vdot(mean, mean) + 1e-9))
+        rest[FRAME] -= mean * (MEAN_SHARE * np.vdot(mean, rest[FRAME]) / (np.vdot(mean, mean) + 1e-9))
         return rest
 
     @cached_property
