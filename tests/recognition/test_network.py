@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from facelib import SAMPLES, Assisting, Gallery, ModelsMissing, Photo, Pose, sample_probe
 from facelib.landmarks.identity import SIZE, identity_network
 from facelib.model.head import head
-from facelib.recognition.store import FileStore
 from facelib.recognition.interface import Probe
 from facelib.recognition.network import crops, space
 from facelib.recognition.network.method import Network
 from facelib.recognition.skin.method import face_map
+from facelib.recognition.store import FileStore
 
 EVERYONE = sorted(folder.name for folder in (SAMPLES / "photos").iterdir())
 
