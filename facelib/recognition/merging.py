@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from facelib.files.collections import tidy_name
 from facelib.recognition.likeness import REFERENCES, Bounds, evidence
+from facelib.recognition.network.method import Network
 from facelib.recognition.store import Sources
 from facelib.recognition.views import View
 
@@ -22,5 +23,7 @@ def differ(sources: Sources, keys: Iterable[str], other_keys: Iterable[str]) -> 
         views = (sources[key].view for key in keys if key in sources)
         return [view for view in views if view.shows_skin and view.fit.trusted][:REFERENCES]
 
+    if not Network.available():
+        return False
     these, those = faces(keys), faces(other_keys)
     return bool(these and those) and all(evidence(v, those).max() < Bounds.now().different for v in these)

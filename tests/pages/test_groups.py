@@ -48,6 +48,7 @@ def test_looking_at_a_face_changes_no_enrolment(visitor, path):
     enrol(visitor.open("start").send({"us.png": pair()}), 1, "Dan")
     before, gallery = path.read_bytes(), visitor.workspace.gallery
     assert "<strong>Dan<" in visitor.html and "<strong>Dan<" not in look_at(visitor, 2).html
+    assert "Face 2 of 2, ringed" in visitor.html
     for page in ("skin", "pose_matching", "recognition"):
         assert "<strong>Dan<" not in visitor.open(page).html
     assert visitor.workspace.gallery is gallery and path.read_bytes() == before

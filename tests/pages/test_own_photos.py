@@ -87,7 +87,7 @@ def test_a_name_stays_text(visitor):
 
 def test_the_table_names_photos_and_keeps_them_back_for_testing(visitor):
     visitor.enrol({**TWO, "IMG_7.jpg": "Oak/front-1"})
-    assert "needs a name" in visitor.html
+    assert "needs a name" in visitor.html and "No. 1<" in visitor.html
     edit(visitor, "IMG_7.jpg", Person=" bob ")
     assert counts(visitor.workspace.gallery) == {"ada": 2, "bob": 2}
     edit(visitor, "IMG_7.jpg", Enrol=False)
@@ -141,3 +141,46 @@ def test_a_file_that_is_no_gallery_is_left_alone(visit, path):
     path.write_text("my thesis" * 99)
     assert "is not being saved" in visit().enrol(TWO).html
     assert path.read_text() == "my thesis" * 99
+
+
+def zipped(visitor, files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, visitor.content(data))
+    return packed.getvalue()
+
+
+CLASS = {"class/ada.jpg": "Hazel/train-01", "class/bob.jpg": "Oak/train-01", "class/cy.jpg": "Elm/train-01"}
+
+
+def test_a_class_that_is_sent_again_with_one_more_pupil_gives_no_one_its_name(visitor):
+    visitor.enrol({"all.zip": zipped(visitor, CLASS | {"class/eve.png": BLANK})})
+    visitor.enrol({"all.zip": zipped(visitor, CLASS | {"class/di.jpg": "Alder/train-01"})})
+    assert visitor.workspace.names == {"ada", "bob", "cy", "di"}
+
+
+def test_a_zip_is_read_as_the_command_line_reads_it(visitor):
+    files = {"beach.jpg": "Hazel/train-01", "party.jpg": "Hazel/front-1", "Di/head.fbx": b"Kaydara"}
+    assert "Di/head.fbx: " in visitor.enrol({"Ada.zip": zipped(visitor, files)}).html
+    assert counts(visitor.workspace.gallery) == {"Ada": 2}
+
+
+def test_a_name_in_other_capitals_is_checked_against_its_owner(visitor, sface):
+    visitor.enrol({"Ada_1.jpg": "Alder/train-01", "Ada_2.jpg": "Alder/front-1"})
+    assert "two people" not in visitor.enrol({"all.zip": zipped(visitor, CLASS)}).html
+    assert counts(visitor.workspace.gallery) == {"Ada": 2, "bob": 1, "cy": 1}
+
+
+def test_giving_a_stranger_someone_s_name_by_hand_is_pointed_out(visitor, monkeypatch):
+    monkeypatch.setattr("facelib.ui.state.workspace.differ", lambda sources, keys, others: bool(others))
+    visitor.enrol({**TWO, "IMG_7.jpg": "Elm/front-1"})
+    next(box for box in visitor.app.text_input if box.label == "They show").set_value("bob")
+    assert "IMG_7.jpg shows someone other than the rest of bob" in visitor.press("Enrol them").html
+
+
+def test_an_undo_after_a_rename_does_not_bring_the_old_name_back(visitor):
+    space = visitor.enrol(TWO).workspace
+    space.remove([next(iter(space.shots))])
+    space.rename("ada", "eve")
+    space.undo()
+    assert counts(space.gallery) == {"eve": 2, "bob": 1}

@@ -11,6 +11,7 @@ from facelib.ui.state.shots import Shot
 from facelib.ui.state.workspace import Workspace
 from facelib.ui.widgets.cells import Tile, pictures
 from facelib.ui.widgets.controls import YOURS, rerun_with
+from facelib.ui.widgets.groups import point_out_misnamed
 
 A_PAGE = 18
 
@@ -42,11 +43,13 @@ def show_table(shots: Sequence[Shot]) -> None:
 
 def name_the_rest(space: Workspace) -> None:
     """A phone's file names say nothing of who is in them, and a table is slow to fill in."""
+    point_out_misnamed(st.session_state.get("named-in-form", []))
     numbers = {key: number for number, key in enumerate(space.listed, 1)}
     portraits = {key: shot for key, shot in space.shots.items() if shot.fit and not shot.in_group}
     unnamed = [key for key, shot in portraits.items() if shot.to_enrol and not shot.person]
     if not unnamed:
         return
+    pictures([Tile(portraits[key].thumbnail, f"No. {numbers[key]}") for key in unnamed[:A_PAGE]], across=9)
     with (
         st.form(f"naming-{unnamed[0]}-{len(unnamed)}"),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -62,6 +65,7 @@ def name_the_rest(space: Workspace) -> None:
         name = tidy_name(st.text_input("They show", placeholder="A name"))
         if st.form_submit_button("Enrol them", type="primary") and name:
             space.name(chosen, name)
+            st.session_state["named-in-form"] = chosen
             rerun_with({"people": YOURS})
 
 
@@ -74,8 +78,11 @@ def edit_table(space: Workspace) -> None:
 
     def edited() -> None:
         """The table keeps its key, and so its scrolling, unless it would go on showing what was typed."""
-        if not apply_edits(space, drawn, st.session_state[f"roster-{turn}"]["edited_rows"]):
+        edits = st.session_state[f"roster-{turn}"]["edited_rows"]
+        if not apply_edits(space, drawn, edits):
             st.session_state["roster-turn"] = turn + 1
+        if named := [drawn.index[int(row)] for row, cells in edits.items() if "Person" in cells]:
+            st.session_state["named-in-table"] = named
 
     table = st.data_editor(
         drawn,
@@ -85,6 +92,7 @@ def edit_table(space: Workspace) -> None:
         disabled=["No.", "File", "Status"],
         column_config=columns,
     )
+    point_out_misnamed(st.session_state.get("named-in-table", []))
     ticked, everything = list(table.index[table["Remove"]]), list(space.listed)
     with st.container(horizontal=True):
         st.button("Remove the ticked files", disabled=not ticked, on_click=space.remove, args=(ticked,))

@@ -12,7 +12,7 @@ from facelib.files.photos import Photo
 from facelib.matching.fit import Fit
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
-from facelib.recognition.merging import spelling
+from facelib.recognition.merging import differ, spelling
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment, Source, Sources, Store, enrolments
 from facelib.recognition.views import ScanView
@@ -33,6 +33,12 @@ class Removed(NamedTuple):
 
     shots: list[Shot]
     sources: Sources
+
+    def renamed(self, person: str, name: str) -> "Removed":
+        return Removed(
+            [replace(shot, person=name) if shot.person == person else shot for shot in self.shots],
+            {k: replace(s, person=name) if s.person == person else s for k, s in self.sources.items()},
+        )
 
 
 def _enrolments(shots: Iterable[Shot]) -> list[Enrolment]:
@@ -198,7 +204,21 @@ class Workspace:
         self.shots |= {
             key: replace(shot, person=name) for key, shot in self.shots.items() if shot.person == person
         }
+        if self.removed:
+            self.removed = self.removed.renamed(person, name)
         self._change(lambda store: store.rename(person, name))
+
+    def misnamed(self, keys: Sequence[str]) -> list[Shot]:
+        """Those of these shots that show someone other than the rest of their person's files."""
+
+        def is_stranger(key: str) -> bool:
+            person = self.sources[key].person
+            others = [k for k, source in self.sources.items() if source.person == person and k != key]
+            return differ(self.sources, [key], others)
+
+        named = tuple(key for key in keys if key in self.sources and self.sources[key].person)
+        found = self.remember(("misnamed", self.revision, named), lambda: list(filter(is_stranger, named)))
+        return [self.shots[key] for key in found]
 
     def put(self, old: Shot, new: Shot) -> None:
         """Let one shot take another's place on every page. A scan's key changes when it gets its texture."""

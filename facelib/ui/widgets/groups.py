@@ -13,7 +13,7 @@ from facelib.ui.state.scan_shots import ScanShot
 from facelib.ui.state.shots import Shot
 from facelib.ui.state.workspace import workspace
 from facelib.ui.widgets.answers import TONES, answer, headline, say_who, steps
-from facelib.ui.widgets.cells import Tile, data_address, notice, pictures
+from facelib.ui.widgets.cells import Tile, aside, data_address, notice, pictures
 from facelib.ui.widgets.components import Label, labelled_faces
 from facelib.ui.widgets.controls import YOURS, menu, rerun_with
 from facelib.ui.widgets.pickers import look_at
@@ -44,6 +44,15 @@ def _label(face: Shot, decision: Decision) -> Label:
     return Label(headline(decision), short or str(face.face), TONES[decision.answer])
 
 
+def point_out_misnamed(keys: Sequence[str]) -> None:
+    """A name that is given by hand stands, so the visitor is told if the faces are against it."""
+    if shots := workspace().misnamed(keys):
+        lines = (
+            f"{shot.title} shows someone other than the rest of {shot.person}'s files." for shot in shots
+        )
+        notice(" ".join([*lines, "Two people need two names."]))
+
+
 def enrol_form(shot: Shot, *, key: str) -> None:
     """Ask for the name of this face or scan."""
     kind = "scan" if isinstance(shot, ScanShot) else "face"
@@ -61,6 +70,7 @@ def enrol_form(shot: Shot, *, key: str) -> None:
             if shot.person and st.form_submit_button("Take the name off"):
                 space.name([shot.key], "")
                 st.rerun()
+    point_out_misnamed([shot.key])
 
 
 def recognise(shot: Shot, gallery: Gallery) -> None:
@@ -82,6 +92,7 @@ def recognise(shot: Shot, gallery: Gallery) -> None:
             f"(orange), {count[Answer.NOT_ENROLLED]} not enrolled (grey). Click one to see why."
         )
     with side:
+        aside(f"Face {shot.face} of {len(faces)}, ringed in the photo:")
         say_who(shot, gallery)
         if not shot.synthetic:
             enrol_form(shot, key="enrol-recognised")

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from facelib.batch import attempt_each
 from facelib.errors import Refused
 from facelib.files.archives import is_clutter
-from facelib.files.collections import Entry, label, unpack
+from facelib.files.collections import Entry, collect, label, unpack
 from facelib.files.datasets import is_stray
 from facelib.files.photos import PHOTO_SUFFIXES
 from facelib.ui.server.memory import let_go
@@ -57,11 +57,12 @@ def _entries(files: Sequence[Entry]) -> tuple[list[Entry], list[Refused]]:
             loose.append(file)
             continue
         try:
-            if not (inside := label(unpack(file.path, file.read()))):
-                raise Refused(file.path, "holds no photos or scans")
+            inside = collect(unpack(file.path, file.read()), file.path)
         except Refused as refusal:
             refusals.append(refusal)
             continue
+        refusals += [Refused(entry.path, entry.problem) for entry in inside if entry.problem]
+        inside = [entry for entry in inside if not entry.problem]
         if len(inside) == 1 and inside[0].is_scan and ("/" in file.path or not inside[0].person):
             loose.append(file)  # The ZIP is one scan, and its own path says whose.
         else:
