@@ -28,6 +28,7 @@ def main() -> None:
         weights.network,
         weights.network_evidence,
         thresholds.naming,
+        thresholds.renders,
         thresholds.claims,
     ):
         step(sets, chosen)

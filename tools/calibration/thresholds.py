@@ -6,11 +6,15 @@ from typing import cast
 
 import numpy as np
 
+from facelib import sample_gallery, sample_study
+from facelib.batch import attempt_each
+from facelib.experiments.results import Case, probe_of
 from facelib.recognition.combined import CLEAR, Combined, Findings
 from facelib.recognition.fisherfaces import Fisherfaces
 from facelib.recognition.interface import Probe
 from facelib.recognition.methods import method_class
-from facelib.recognition.naming import FEWEST_PEOPLE
+from facelib.recognition.naming import FEWEST_PEOPLE, Thresholds
+from facelib.recognition.network.method import Network
 from tools.calibration.sets import Sets, TuningSet
 from tools.calibration.weights import Chosen
 
@@ -18,6 +22,8 @@ NAMED = {"network": 0.0025, "skin": 0.004}
 """The share of strangers who may be given a name. Most of the sets are harder than everyday photos."""
 PERHAPS = 0.1
 """The share of strangers who may be told "not sure"."""
+RENDERS = 2
+"""The column of `Network.predictors` that says how far both faces are renders."""
 FALSE_ACCEPTS = 0.01
 """Of the false claims, by one of the papers' methods alone."""
 
@@ -73,6 +79,22 @@ def naming(sets: Sets, chosen: Chosen) -> None:
                 for scores, level in zip((genuine, strangers, strangers), (levels[0], *levels))
             )
             print(f"{name:26}{named:6.1f}{passed[0]:6.1f}{passed[1] - passed[0]:6.1f}")
+
+
+def renders(sets: Sets, chosen: Chosen) -> None:
+    """How much two renders lose. A few sample people are near twins, and none may be given another's name."""
+    gallery, cases = sample_gallery(), [case for case in sample_study().cases if case.view]
+    method, weights = Network(list(gallery.people.values())), chosen["evidence"]["network"]
+    names, needed = np.array(list(gallery.people))[method.views.owners], Thresholds.of(1, network=True).name
+
+    def shortfall(case: Case) -> float:
+        assert case.view
+        probe = probe_of(case.view)
+        looks = (method.cosines(probe, second_look=second) for second in (False, True))
+        rivals = np.vstack([method.predictors(probe, each)[names != case.person] for each in looks])
+        return float(((rivals @ weights - needed).clip(0) / rivals[:, RENDERS].clip(0.1)).max())
+
+    weights[RENDERS] -= max(cast(float, each) for _, each in attempt_each(shortfall, cases))
 
 
 def _false_claims(photos: TuningSet, scores: np.ndarray) -> float:
