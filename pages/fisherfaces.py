@@ -139,7 +139,8 @@ def verify() -> None:
     who, how, bar = st.columns([3, 8, 3])
     with who:
         key = f"claim-{shot.key}" if own else "claim"
-        name = menu("The photo claims to be", names, key=key, default=names[leaders[0]], linked=not own)
+        likeliest = match.decision.leaders[0].person
+        name = menu("The photo claims to be", names, key=key, default=likeliest, linked=not own)
     with how:
         judge = switch("Method", METHODS, key="judge", format_func=str.capitalize)
     recogniser = gallery.recogniser(judge)

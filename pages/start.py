@@ -86,7 +86,7 @@ ending(
     ),
     breaks="""
     Small, blurred or hidden faces give too little evidence. The samples were all made from our own head
-    model, so they are as alike as relatives, and one who is left out may be taken for another.
+    model, so they are as alike as relatives, and one who is left out may get “Not sure”.
     This is a teaching tool for people who consent, and not a lock.
     """,
 )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from facelib.files.photos import decode_photo, encode_picture
+from facelib.recognition import store
 from facelib.recognition.gallery import Gallery
 from facelib.ui.lessons import roster
 from facelib.ui.server.networks import why_missing
@@ -176,6 +177,22 @@ def test_giving_a_stranger_someone_s_name_by_hand_is_pointed_out(visitor, monkey
     visitor.enrol({**TWO, "IMG_7.jpg": "Elm/front-1"})
     next(box for box in visitor.app.text_input if box.label == "They show").set_value("bob")
     assert "IMG_7.jpg shows someone other than the rest of bob" in visitor.press("Enrol them").html
+
+
+def test_one_face_under_a_second_name_is_pointed_out(visitor):
+    visitor.enrol({"ada.jpg": "Alder/train-01", "bob.jpg": "Oak/train-01", "IMG_7.jpg": "Alder/front-1"})
+    visitor.workspace.name(
+        [key for key, shot in visitor.workspace.shots.items() if shot.name == "IMG_7.jpg"], "cy"
+    )
+    doubles = {shot.person: visitor.workspace.double(shot) for shot in visitor.workspace.shots.values()}
+    assert doubles == {"ada": "cy", "bob": None, "cy": "ada"}
+
+
+def test_a_namesake_from_another_gallery_stays_another_person(visitor, sample, sface):
+    space = visitor.enrol({"Ada_1.jpg": "Alder/train-01", "Bob_1.jpg": "Oak/train-01"}).workspace
+    other = Gallery().enrol("ada", sample("Willow", "train-01")).enrol("bob", sample("Oak", "front-1"))
+    space.load(store.from_bytes(other.to_bytes(), "other").sources())
+    assert counts(space.gallery) == {"Ada": 1, "ada (2)": 1, "Bob": 2}
 
 
 def test_an_undo_after_a_rename_does_not_bring_the_old_name_back(visitor):

@@ -66,10 +66,12 @@ def by_network_alone(gallery: Gallery, settings: Assisting) -> Answerer:
 def peer(enrolled: Sequence[Row], half: set[str], yunet: Path) -> Answerer:
     """OpenCV's recipe: YuNet's five landmarks on a picture of at most 400 pixels, a similarity, and SFace."""
 
+    detector = cv2.FaceDetectorYN.create(str(yunet), "", (320, 320), 0.5)
+
     def embed(photo: Photo) -> np.ndarray:
         factor = min(400 / max(photo.size), 1)
         pixels = cv2.resize(photo.pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
-        detector = cv2.FaceDetectorYN.create(str(yunet), "", pixels.shape[1::-1], 0.5)
+        detector.setInputSize(pixels.shape[1::-1])
         if (faces := detector.detect(pixels[..., ::-1].copy())[1]) is None:
             return np.zeros(128)
         x, y = faces[faces[:, -1].argmax(), 4:14].reshape(5, 2).T

@@ -12,7 +12,7 @@ from facelib.files.photos import Photo
 from facelib.matching.fit import Fit
 from facelib.recognition.gallery import Gallery
 from facelib.recognition.interface import Probe
-from facelib.recognition.merging import differ, spelling
+from facelib.recognition.merging import differ, joining, spelling
 from facelib.recognition.person import Person
 from facelib.recognition.store import Enrolment, Source, Sources, Store, enrolments
 from facelib.recognition.views import ScanView
@@ -144,9 +144,10 @@ class Workspace:
 
     def load(self, sources: Sources, name: str = "the gallery") -> int:
         """Add all these, or none if there is no room. Returns how many were here already."""
-        names, was_saved = self.names, not (self.unsaved or self.saving.problem)
-        spelt = {person: spelling(person, names) for person in {each.person for each in sources.values()}}
-        new = {k: replace(s, person=spelt[s.person]) for k, s in sources.items() if k not in self.sources}
+        was_saved = not (self.unsaved or self.saving.problem)
+        new = {key: source for key, source in sources.items() if key not in self.sources}
+        names = joining(new, self.sources)
+        new = {key: replace(source, person=names[source.person]) for key, source in new.items()}
         self.check_room(name, sum(_shot(*each).size for each in new.items()))
         self._change(lambda store: store.add(new))
         if was_saved and not self.saving.problem:
@@ -219,6 +220,17 @@ class Workspace:
         named = tuple(key for key in keys if key in self.sources and self.sources[key].person)
         found = self.remember(("misnamed", self.revision, named), lambda: list(filter(is_stranger, named)))
         return [self.shots[key] for key in found]
+
+    def double(self, shot: Shot) -> str | None:
+        """Someone of another name whom this enrolled face would be taken for."""
+
+        def among_the_others() -> str | None:
+            return self.gallery.without(shot.person).decide(self.probe(shot)).person
+
+        others = [person for person in self.gallery.people.values() if person.name != shot.person]
+        if shot.enrolled and shot.person in self.gallery.people and any(p.shows_skin for p in others):
+            return self.remember(("double", self.gallery, shot.key), among_the_others)
+        return None
 
     def put(self, old: Shot, new: Shot) -> None:
         """Let one shot take another's place on every page. A scan's key changes when it gets its texture."""

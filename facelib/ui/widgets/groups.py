@@ -19,6 +19,8 @@ from facelib.ui.widgets.controls import YOURS, menu, rerun_with
 from facelib.ui.widgets.pickers import look_at
 
 SHOWN_SIDE = 1400
+FEW = 3
+"""So many of the faces that were named at once are sought among the other people."""
 
 
 def _show(
@@ -51,6 +53,12 @@ def point_out_misnamed(keys: Sequence[str]) -> None:
             f"{shot.title} shows someone other than the rest of {shot.person}'s files." for shot in shots
         )
         notice(" ".join([*lines, "Two people need two names."]))
+    space = workspace()
+    for shot in (space.photos[key] for key in keys[:FEW] if key in space.photos):
+        if other := space.double(shot):
+            notice(
+                f"{shot.title} is enrolled as {shot.person}, but has {other}'s face. One person needs one name."
+            )
 
 
 def enrol_form(shot: Shot, *, key: str) -> None:
