@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -28,8 +28,9 @@ if TYPE_CHECKING:
 SLOW_TO_PREPARE = 20
 
 
-def _opened(file: Path, method: str) -> "Gallery":
+def _opened(file: Path, method: str, photos: int) -> "Gallery":
     """The gallery with its methods made ready, once, before the threads ask for them."""
+    from facelib.recognition.combined import Combined
     from facelib.recognition.gallery import Gallery
     from facelib.recognition.methods import template_keys
 
@@ -37,8 +38,10 @@ def _opened(file: Path, method: str) -> "Gallery":
     views = [view for _, view in gallery.enrolments() if view.shows_skin]
     if (lacking := sum(not wanted <= set(view.templates) for view in views)) > SLOW_TO_PREPARE:
         typer.echo(f"Preparing {lacking} sources. `facelib enrol {file}` does it for good.", err=True)
-    for each_method in (method, DEFAULT_METHOD):
-        gallery.recogniser(each_method)
+    gallery.recogniser(method)
+    default = cast(Combined, gallery.recogniser(Combined))
+    if photos > 1:  # So that a stream of answers keeps its pace. One clear photo has no need of it.
+        default.warm_up()
     return gallery
 
 
@@ -68,7 +71,7 @@ def identify(
     """Say who is in each photo: a name, "not sure" or "not enrolled"."""
     if everyone and face > 1:
         raise typer.BadParameter("--all takes every face", param_hint="--face")
-    people = _opened(gallery, method)
+    people = _opened(gallery, method, len(photos))
 
     def answers(file: str) -> list["Match"]:
         if not everyone:
@@ -101,7 +104,7 @@ def verify(
     """Accept or reject the claim that each photo shows this person."""
     if threshold is not None and not math.isfinite(threshold):
         raise typer.BadParameter("it must be a number", param_hint="--threshold")
-    people = _opened(gallery, method)
+    people = _opened(gallery, method, len(photos))
     people.person(person)
     with Report(as_json, "file", "claim", "score", "threshold", "doubt") as report:
         for file, verdict in each(

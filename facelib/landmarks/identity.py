@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import cv2
@@ -39,7 +39,7 @@ class IdentityNetwork:
 
     def __init__(self, content: bytes) -> None:
         digest = hashlib.sha256(content).hexdigest()
-        self.fingerprint, self.is_sface = digest[:16], digest == SHA256
+        self.fingerprint, self.is_sface, self._content = digest[:16], digest == SHA256, content
         try:
             self._network = Network(content)
         except cv2.error as error:
@@ -55,6 +55,20 @@ class IdentityNetwork:
     def embed(self, crop: np.ndarray) -> np.ndarray:
         """The embedding (n,), not normalised, of an aligned face (112, 112, 3) in RGB from 0 to 255."""
         return self._network(crop)[0].astype(np.float32).ravel()
+
+    @property
+    def can_glance(self) -> bool:
+        return self.is_sface and bool({"*AVX_VNNI", "*AVX512-CLX"} & set(cv2.getCPUFeaturesLine().split()))
+
+    def glance(self, crop: np.ndarray) -> np.ndarray:
+        """Nearly the same embedding, from the quantised network. Cosines move by about 0.01."""
+        return self._quantised(crop)[0].ravel()
+
+    @cached_property
+    def _quantised(self) -> Network:
+        from facelib.landmarks.quantise import quantised
+
+        return Network(quantised(self._content))
 
 
 def identity_network() -> IdentityNetwork | None:

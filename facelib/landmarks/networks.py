@@ -29,7 +29,13 @@ _loading = threading.Lock()
 
 
 def models_folder() -> Path:
-    return Path(os.environ.get("FACELIB_MODELS") or user_cache_path("facelib") / "models")
+    return _models_folder(os.environ.get("FACELIB_MODELS"), os.environ.get("XDG_CACHE_HOME"))
+
+
+@cache
+def _models_folder(chosen: str | None, cache_home: str | None) -> Path:
+    """It is asked for with every photo, and is slow to work out."""
+    return Path(chosen or user_cache_path("facelib") / "models")
 
 
 def models_present() -> bool:

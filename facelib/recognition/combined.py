@@ -64,6 +64,11 @@ class Combined(Recogniser):
         self.thresholds = self.skin.views.thresholds(network=bool(self.network))
         self.threshold = self.thresholds.name
 
+    def warm_up(self) -> None:
+        """Load the compiled loops of `skin` now. The first hard face would otherwise wait for them."""
+        view = self.skin.views.all[0]
+        self.skin.compare(Probe(view.photo, view.fit), np.array([0]))
+
     def scores(self, probe: Probe) -> np.ndarray:
         return self.examine(probe).evidence
 
@@ -73,15 +78,21 @@ class Combined(Recogniser):
         if not self.network:
             skin, (slope, offset) = self.skin.compare(probe), calibration()["evidence"]["skin"]
             return replace(findings, skin=skin, by_skin=slope * skin.scores + offset)
+        if self.network.network.can_glance:
+            glance = self.with_network(findings, probe, second_look=False, first="glance")
+            if glance.settled:
+                return glance
         findings = self.with_network(findings, probe, second_look=False)
         if not findings.settled:
             findings = self.with_skin(findings, probe)
         return findings if findings.settled else self.with_network(findings, probe, second_look=True)
 
-    def with_network(self, findings: Findings, probe: Probe, *, second_look: bool) -> Findings:
+    def with_network(
+        self, findings: Findings, probe: Probe, *, second_look: bool, first: str = "photo"
+    ) -> Findings:
         assert self.network
-        cosines = self.network.cosines(probe, second_look=second_look)
-        evidence = self.network.predictors(probe, cosines) @ calibration()["evidence"]["network"]
+        cosines = self.network.cosines(probe, second_look=second_look, first=first)
+        evidence = self.network.predictors(probe, cosines, first) @ calibration()["evidence"]["network"]
         return replace(findings, cosines=cosines, by_network=evidence, second_look=second_look)
 
     def with_skin(self, findings: Findings, probe: Probe) -> Findings:

@@ -136,8 +136,10 @@ class Gallery:
 
     def decide(self, face: Face) -> Decision:
         """Who the face is. Every method and every page goes by this."""
-        findings = self.examine(face)
-        leaders = ranked(list(self.people), findings.evidence)[:LEADERS]
+        return self._decision(face, self.examine(face))
+
+    def _decision(self, face: Face, findings: Findings) -> Decision:
+        leaders = ranked(list(self.people), findings.evidence, LEADERS)
         return Decision(leaders, findings.thresholds, face.fit.doubt)
 
     def rank(self, face: Face, method: AnyMethod = DEFAULT_METHOD, settings: Hashable = None) -> Match:
@@ -146,10 +148,10 @@ class Gallery:
         A method is given no credit for a name that it does not rank first: the answer is then "not sure".
         """
         probe, recogniser = Probe.of(face), self.recogniser(method, settings)
-        decision, is_default = self.decide(probe), recogniser is self.recogniser(Combined)
-        ranking = ranked(
-            list(self.people), self.examine(probe).evidence if is_default else recogniser.scores(probe)
-        )
+        is_default = type(recogniser) is Combined and recogniser.settings == Combined.defaults
+        findings = probe.derived(_findings, recogniser) if is_default else self.examine(probe)
+        decision = self._decision(probe, findings)
+        ranking = ranked(list(self.people), findings.evidence if is_default else recogniser.scores(probe))
         if decision.person not in (None, ranking[0].person):
             decision = replace(decision, doubt=f"{recogniser.name} ranks {ranking[0].person} first")
         return Match(ranking, recogniser.threshold, decision, face.fit, face.number, face.box)

@@ -33,8 +33,8 @@ class Candidate(NamedTuple):
     score: float
 
 
-def ranked(names: Sequence[str], scores: np.ndarray) -> tuple[Candidate, ...]:
-    return tuple(Candidate(names[i], float(scores[i])) for i in np.argsort(-scores, kind="stable"))
+def ranked(names: Sequence[str], scores: np.ndarray, most: int | None = None) -> tuple[Candidate, ...]:
+    return tuple(Candidate(names[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:most])
 
 
 class Thresholds(NamedTuple):

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facelib import SAMPLES, Assisting, Gallery, ModelsMissing, Photo, Pose, sample_probe
+from facelib.geometry.mesh import unit
 from facelib.landmarks.identity import SIZE, identity_network
 from facelib.model.head import head
 from facelib.recognition.interface import Probe
@@ -118,6 +119,15 @@ def test_sface_names_the_enrolled_and_no_stranger_even_beside_one_person(gallery
         probe = sample_probe(name, "left-50-1")
         assert gallery.decide(probe).person == (name if name in gallery.people else None)
         assert one.decide(probe).person == (name if name == "Oak" else None)
+
+
+def test_the_quantised_network_gives_nearly_the_same_cosines(sface):
+    network, probes = identity_network(), [sample_probe(name, "left-25-1") for name in EVERYONE]
+    if not network.can_glance:
+        pytest.skip("this processor has no VNNI")
+    pictures = [crops.aligned(probe.photo.pixels, probe.fit) for probe in probes]
+    exact, quick = (unit(np.array(list(map(embed, pictures)))) for embed in (network.embed, network.glance))
+    assert 0 < np.abs(exact @ quick.T - exact @ exact.T).max() < 0.05
 
 
 def test_skin_is_asked_only_while_the_answer_is_open(gallery, sface):

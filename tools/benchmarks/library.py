@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -43,8 +44,8 @@ def stages() -> None:
     photo = read_photo(PHOTO)
     fit = match(photo)
     texture, lamp = sample(photo.pixels, fit.mesh, fit.pose), Light.from_angles(40, 20)
-    report("default fit", lambda: match(photo))
-    report("the paper's matcher", lambda: match(photo, Matching(Matcher.PAPER)))
+    report("default fit", lambda: match(replace(photo)))  # A copy, as a photo is searched only once.
+    report("the paper's matcher", lambda: match(replace(photo), Matching(Matcher.PAPER)))
     report(
         "delighting a fitted photo",
         lambda: delight(sample(photo.pixels, fit.mesh, fit.pose), fit.mesh).albedo,

@@ -59,13 +59,13 @@ def crop_of(probe: Probe, align_3d: bool = True, exposure: bool = True) -> np.nd
 
 
 def look(probe: Probe, network: IdentityNetwork, which: str, align_3d: bool, exposure: bool) -> np.ndarray:
-    """The unit embedding of the probe's "photo", its "mirror" image or its "frontalised" drawing."""
+    """The unit embedding of the "photo", its "mirror" image, its "frontalised" drawing or a "glance"."""
     if which == "frontalised":
         slant = FRONTALISED * probe.fit.pose.slant
         (crop,) = turned(probe.derived(face_map), probe.fit.mesh, [slant], exposure=exposure)
     else:
         crop = probe.derived(crop_of, align_3d, exposure)[:, :: -1 if which == "mirror" else 1]
-    return unit(network.embed(crop))
+    return unit(network.glance(crop) if which == "glance" else network.embed(crop))
 
 
 class Network(Recogniser):
@@ -106,9 +106,9 @@ class Network(Recogniser):
     def _seen(self, probe: Probe, which: str) -> np.ndarray:
         return probe.derived(look, self.network, which, self.settings.align_3d, self.settings.exposure)
 
-    def cosines(self, probe: Probe, *, second_look: bool = True) -> np.ndarray:
+    def cosines(self, probe: Probe, *, second_look: bool = True, first: str = "photo") -> np.ndarray:
         """For each view. A second look adds the mirror image and the frontalised face, at thrice the time."""
-        embedding, slant = self._seen(probe, "photo"), probe.fit.pose.slant
+        embedding, slant = self._seen(probe, first), probe.fit.pose.slant
         if second_look and self.settings.mirror:
             embedding = unit(embedding + self._seen(probe, "mirror"))
         if second_look and self.settings.frontalise and abs(slant) > TURNED:
@@ -118,7 +118,7 @@ class Network(Recogniser):
     def scores(self, probe: Probe) -> np.ndarray:
         return self.views.best(self.cosines(probe), -1.0)
 
-    def predictors(self, probe: Probe, cosines: np.ndarray) -> np.ndarray:
+    def predictors(self, probe: Probe, cosines: np.ndarray, first: str = "photo") -> np.ndarray:
         """(views, 5), what the evidence rests on: the cosine, the turn, two kinds of shared nuisance, and 1.
 
         Across poses a lower cosine will do, while two renders, or two faces in the same glasses, need a
@@ -127,6 +127,6 @@ class Network(Recogniser):
         usual, cosines = calibration()["network"]["strangers"], 1 - self.strictness * (1 - cosines)
         cosines = cosines - max(self.views.cohort_level(cosines - usual), 0)
         mine, theirs = (np.abs(each).clip(0, 90) / 90 for each in (probe.fit.pose.slant, self.views.slants))
-        shared = self.nuisances * nuisances(self._seen(probe, "photo"), self.network)
+        shared = self.nuisances * nuisances(self._seen(probe, first), self.network)
         renders, worn = (each.sum(1) for each in np.split(shared, [RENDER_DIRECTIONS], axis=1))
         return np.c_[cosines, (mine - theirs) ** 2, renders, worn, np.ones(len(cosines))]

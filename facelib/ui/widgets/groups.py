@@ -56,9 +56,7 @@ def point_out_misnamed(keys: Sequence[str]) -> None:
     space = workspace()
     for shot in (space.photos[key] for key in keys[:FEW] if key in space.photos):
         if other := space.double(shot):
-            notice(
-                f"{shot.title} is enrolled as {shot.person}, but has {other}'s face. One person needs one name."
-            )
+            notice(f"{shot.title} is enrolled as {shot.person}, but has {other}'s face. Give them one name.")
 
 
 def enrol_form(shot: Shot, *, key: str) -> None:
