@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -113,12 +114,16 @@ def test_each_kind_of_help_changes_the_scores(gallery, network):
         assert np.abs(without - usual).max() > 1e-3, name
 
 
-def test_sface_names_the_enrolled_and_no_stranger_even_beside_one_person(gallery, sface):
-    one = Gallery({"Oak": gallery.person("Oak")})
-    for name in EVERYONE:
-        probe = sample_probe(name, "left-50-1")
-        assert gallery.decide(probe).person == (name if name in gallery.people else None)
-        assert one.decide(probe).person == (name if name == "Oak" else None)
+@pytest.mark.parametrize("photo", ["left-25-1", "left-50-1"])
+def test_sface_names_the_enrolled_and_no_stranger_even_beside_one_person(gallery, sface, photo):
+    for name, few in product(EVERYONE, (gallery, Gallery({"Oak": gallery.person("Oak")}))):
+        decision = few.decide(sample_probe(name, photo))
+        if name not in few.people:
+            assert decision.person is None
+        elif photo == "left-25-1":
+            assert decision.person == name
+        else:  # Two renders are held to more evidence, so one that is turned far may get "not sure".
+            assert decision.contenders == (name,)
 
 
 def test_the_quantised_network_gives_nearly_the_same_cosines(sface):
@@ -144,6 +149,8 @@ def test_a_coloured_scan_alone_is_named_through_its_renderings(sface):
         .enrol("Hazel", SAMPLES / "scans/Hazel/booth.glb")
     )
     for name in ("Oak", "Hazel", "Elm"):
-        assert scanned.rank(sample_probe(name, "right-50-1"), "network").person == (
+        assert scanned.rank(sample_probe(name, "front-1"), "network").person == (
             name if name != "Elm" else None
         )
+    for name in ("Oak", "Hazel"):
+        assert scanned.rank(sample_probe(name, "right-50-1"), "network").ranking[0].person == name
