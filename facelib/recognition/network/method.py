@@ -21,6 +21,8 @@ SLANTS = np.array([-65, 0, 65])
 """An enrolled view is drawn at each of these, but for the one that is nearest to its own."""
 TURNED, FRONTALISED = 30, 0.6
 """A probe that is turned by more than so many degrees is drawn again at this share of its slant."""
+SCAN_SHARE = 0.5
+"""A scan is drawn otherwise than a rendered photo, so the two have only about this much of that in common."""
 
 
 def _nearest(slant: float) -> int:
@@ -86,6 +88,9 @@ class Network(Recogniser):
         self.embeddings = projected(photos + weight * synthesised.swapaxes(0, 1), self.network)
         """(SLANTS, views, d)"""
         self.nuisances, self.strictness = nuisances(photos, self.network), strictness(self.network)
+        self.nuisances[[isinstance(view, ScanView) for view in self.views.all], :RENDER_DIRECTIONS] *= (
+            SCAN_SHARE
+        )
         slope, *_, offset = calibration()["evidence"]["network"]
         needed = (self.views.thresholds(network=True).name - offset) / slope
         self.threshold = round(1 - (1 - needed) / self.strictness, 2)
